@@ -1,0 +1,30 @@
+//! Timing, and the one form in which results are printed.
+
+#![allow(dead_code)]
+
+use std::fmt::Display;
+use std::time::{Duration, Instant};
+
+/// How long `work` takes.
+pub fn time(work: impl FnOnce()) -> Duration {
+    let start = Instant::now();
+    work();
+    start.elapsed()
+}
+
+/// The median of `runs` samples.
+pub fn median(runs: usize, sample: impl FnMut() -> Duration) -> Duration {
+    let mut samples: Vec<_> = std::iter::repeat_with(sample).take(runs).collect();
+    samples.sort();
+    samples[runs / 2]
+}
+
+/// Prints one measurement.
+pub fn report(what: &str, result: impl Display) {
+    println!("  {what:<62} {result}");
+}
+
+/// Prints one measurement against its goal.
+pub fn judge(what: &str, result: impl Display, goal: &str, met: bool) {
+    report(what, format_args!("{result}  (goal: {goal}; {})", if met { "met" } else { "MISSED" }));
+}

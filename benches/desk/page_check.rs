@@ -1,0 +1,3 @@
+//! page_check
+
+pub fn run() {}

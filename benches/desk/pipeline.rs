@@ -1,0 +1,3 @@
+//! pipeline
+
+pub fn run() {}

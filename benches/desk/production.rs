@@ -1,0 +1,3 @@
+//! production
+
+pub fn run() {}

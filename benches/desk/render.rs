@@ -1,0 +1,3 @@
+//! render
+
+pub fn run() {}

@@ -1,0 +1,3 @@
+//! scale
+
+pub fn run() {}

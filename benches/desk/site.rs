@@ -1,0 +1,3 @@
+//! site
+
+pub fn run() {}

@@ -1,0 +1,3 @@
+//! The desk on disk.
+
+pub mod templates;

@@ -1,0 +1,1 @@
+//! Guards on an article.

@@ -1,0 +1,1 @@
+//! Claims of experience in written text.

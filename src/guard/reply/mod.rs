@@ -1,0 +1,1 @@
+//! Guards on messages and replies.

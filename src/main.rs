@@ -1,0 +1,3 @@
+//! The `henshubu` program.
+
+fn main() {}

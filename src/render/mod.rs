@@ -1,0 +1,1 @@
+//! The copies of a document.
