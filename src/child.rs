@@ -26,13 +26,19 @@ pub fn run(command: &mut Command, cx: &Cx) -> Result<Output, Stop> {
         .stdout(Stdio::piped())
         .stderr(Stdio::piped())
         .spawn()
-        .map_err(|error| Stop::outage(format!("cannot start {program}: {error}. Is it installed?")))?;
+        .map_err(|error| {
+            Stop::outage(format!("cannot start {program}: {error}. Is it installed?"))
+        })?;
     let group = Pid::from_child(&child);
     let (stdout, stderr) = (drain(child.stdout.take()), drain(child.stderr.take()));
     let (done, finished) = mpsc::channel();
     thread::spawn(move || {
         let collect = |pipe: thread::JoinHandle<_>| pipe.join().unwrap_or_default();
-        let output = child.wait().map(|status| Output { status, stdout: collect(stdout), stderr: collect(stderr) });
+        let output = child.wait().map(|status| Output {
+            status,
+            stdout: collect(stdout),
+            stderr: collect(stderr),
+        });
         done.send(output).is_ok()
     });
     loop {

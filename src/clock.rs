@@ -30,7 +30,8 @@ impl Clock {
 
     /// The time now, to the millisecond.
     pub fn now(&self) -> Timestamp {
-        let millisecond = Timestamp::now().as_millisecond() + self.offset_ms.load(Ordering::Relaxed);
+        let millisecond =
+            Timestamp::now().as_millisecond() + self.offset_ms.load(Ordering::Relaxed);
         Timestamp::from_millisecond(millisecond).unwrap_or(Timestamp::MAX)
     }
 }

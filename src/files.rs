@@ -43,7 +43,11 @@ pub fn open_beneath(root: &Path, relative: &Path) -> io::Result<File> {
             at = rustix::fs::openat(&at, part, flags, Mode::empty())?;
         }
         let file = File::from(at);
-        if file.metadata()?.is_file() { Ok(file) } else { Err(io::Error::other("not a regular file")) }
+        if file.metadata()?.is_file() {
+            Ok(file)
+        } else {
+            Err(io::Error::other("not a regular file"))
+        }
     };
     open().doing("read", &root.join(relative))
 }

@@ -99,7 +99,9 @@ impl Approvals {
     pub fn outstanding(&self, scope: Digest, findings: Vec<Problem>) -> Option<Review> {
         let (keys, findings): (BTreeSet<_>, Vec<_>) = findings
             .into_iter()
-            .map(|finding| (Digest::of_json(&(scope, &finding.file, finding.line, &finding.what)), finding))
+            .map(|finding| {
+                (Digest::of_json(&(scope, &finding.file, finding.line, &finding.what)), finding)
+            })
             .filter(|(key, _)| !self.0.contains(key))
             .unzip();
         (!findings.is_empty()).then_some(Review { findings, accepts: Self(keys) })

@@ -6,7 +6,20 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 
 /// A place where an article is published, in the order of publication.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, schemars::JsonSchema, clap::ValueEnum)]
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    schemars::JsonSchema,
+    clap::ValueEnum,
+)]
 #[serde(rename_all = "lowercase")]
 pub enum Target {
     /// The git-deployed blog.
@@ -42,9 +55,8 @@ impl FromStr for Target {
 
     fn from_str(word: &str) -> Result<Self, String> {
         let folded = crate::text::fold(word.trim());
-        Self::ALL
-            .into_iter()
-            .find(|target| target.name() == folded)
-            .ok_or_else(|| format!("unknown target `{word}`, expected one of `blog`, `note`, `substack`"))
+        Self::ALL.into_iter().find(|target| target.name() == folded).ok_or_else(|| {
+            format!("unknown target `{word}`, expected one of `blog`, `note`, `substack`")
+        })
     }
 }

@@ -25,7 +25,8 @@ fn main() {
         ("production", production::run),
         ("scale", scale::run),
     ];
-    let only: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    let only: Vec<String> =
+        std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
     for (name, run) in sections {
         if only.is_empty() || only.iter().any(|wanted| wanted == name) {
             println!("\n{name}");

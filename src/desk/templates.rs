@@ -28,20 +28,25 @@ impl Templates {
 
     /// The file `name`, such as `site/style.css`.
     pub fn bytes(&self, name: &str) -> Result<Cow<'static, [u8]>, Problem> {
-        let own = self.overrides.as_ref().map_or(Ok(None), |folder| optional(fs::read(folder.join(name))));
-        let problem = |what: String, remedy| Problem::new(what, remedy).in_file(Path::new("templates").join(name));
+        let own = self
+            .overrides
+            .as_ref()
+            .map_or(Ok(None), |folder| optional(fs::read(folder.join(name))));
+        let problem = |what: String, remedy| {
+            Problem::new(what, remedy).in_file(Path::new("templates").join(name))
+        };
         match own.map_err(|error| problem(error.to_string(), "Make it readable, or remove it"))? {
             Some(bytes) => Ok(bytes.into()),
-            None => BUILT_IN
-                .get_file(name)
-                .map(|file| file.contents().into())
-                .ok_or_else(|| problem("there is no such template".into(), "Add it, or correct its name")),
+            None => BUILT_IN.get_file(name).map(|file| file.contents().into()).ok_or_else(|| {
+                problem("there is no such template".into(), "Add it, or correct its name")
+            }),
         }
     }
 
     /// The file `name` as text.
     pub fn text(&self, name: &str) -> Result<String, Problem> {
-        text::decode(&self.bytes(name)?).map_err(|problem| problem.in_file(Path::new("templates").join(name)))
+        text::decode(&self.bytes(name)?)
+            .map_err(|problem| problem.in_file(Path::new("templates").join(name)))
     }
 
     /// The names of all files below `folder`, built in or the desk's own, apart from hidden ones.
@@ -53,9 +58,18 @@ impl Templates {
             folders.extend(folder.dirs());
         }
         if let Some(root) = &self.overrides {
-            let own = WalkDir::new(root.join(folder)).into_iter().flatten().filter(|entry| entry.file_type().is_file());
-            paths.extend(own.filter_map(|entry| entry.path().strip_prefix(root).ok().map(Path::to_owned)));
+            let own = WalkDir::new(root.join(folder))
+                .into_iter()
+                .flatten()
+                .filter(|entry| entry.file_type().is_file());
+            paths.extend(
+                own.filter_map(|entry| entry.path().strip_prefix(root).ok().map(Path::to_owned)),
+            );
         }
-        paths.iter().map(|path| path.display().to_string()).filter(|name| !name.contains("/.")).collect()
+        paths
+            .iter()
+            .map(|path| path.display().to_string())
+            .filter(|name| !name.contains("/."))
+            .collect()
     }
 }

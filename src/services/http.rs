@@ -54,7 +54,9 @@ impl Reply {
         let value = self.header(RETRY_AFTER.as_str())?;
         match value.parse() {
             Ok(seconds) => Duration::try_from_secs_f64(seconds).ok(),
-            Err(_) => Some(clock::between(cx.now(), jiff::fmt::rfc2822::parse(value).ok()?.timestamp())),
+            Err(_) => {
+                Some(clock::between(cx.now(), jiff::fmt::rfc2822::parse(value).ok()?.timestamp()))
+            }
         }
     }
 }
@@ -62,7 +64,10 @@ impl Reply {
 /// The settings that every client shares. Redirects are left to the caller, because a cookie must
 /// never follow one.
 pub fn client_builder() -> ClientBuilder {
-    Client::builder().user_agent(USER_AGENT).redirect(redirect::Policy::none()).connect_timeout(Duration::from_secs(20))
+    Client::builder()
+        .user_agent(USER_AGENT)
+        .redirect(redirect::Policy::none())
+        .connect_timeout(Duration::from_secs(20))
 }
 
 /// Begins a request on a shared client. Loopback is reached directly, whatever proxy is set.
@@ -75,20 +80,29 @@ pub fn request(method: Method, url: Url) -> Result<RequestBuilder, Stop> {
     } else {
         OTHER.get_or_init(|| client_builder().build())
     };
-    let client = client.as_ref().map_err(|error| Stop::outage(format!("cannot set up HTTP: {}", causes(error))))?;
+    let client = client
+        .as_ref()
+        .map_err(|error| Stop::outage(format!("cannot set up HTTP: {}", causes(error))))?;
     Ok(client.request(method, url))
 }
 
 /// Sends a request and reads the reply. Getting none is an outage of `service`; the message leaves
 /// the address out, since some addresses are secrets.
-pub fn send(service: &str, request: RequestBuilder, timeout: Duration, cx: &Cx) -> Result<Reply, Stop> {
+pub fn send(
+    service: &str,
+    request: RequestBuilder,
+    timeout: Duration,
+    cx: &Cx,
+) -> Result<Reply, Stop> {
     let request = request.timeout(cx.timeout(patience(timeout))?);
     let reply = cx.interruptible(move || {
         let response = request.send().map_err(|error| causes(&error.without_url()))?;
         let (status, headers) = (response.status(), response.headers().clone());
         let mut body = Vec::new();
         match response.take(limits::FILE_BYTES + 1).read_to_end(&mut body) {
-            Ok(size) if size as u64 > limits::FILE_BYTES => Err("its reply is too large".to_owned()),
+            Ok(size) if size as u64 > limits::FILE_BYTES => {
+                Err("its reply is too large".to_owned())
+            }
             Ok(_) => Ok(Reply { status, headers, body }),
             Err(error) => Err(format!("its reply broke off ({})", error.kind())),
         }
@@ -116,7 +130,9 @@ pub fn causes(error: &(dyn std::error::Error + 'static)) -> String {
 /// Debug builds give up after `HENSHUBU_TEST_TIMEOUT_MS`, so that a test of a hang is quick.
 fn patience(timeout: Duration) -> Duration {
     #[cfg(debug_assertions)]
-    if let Some(limit) = std::env::var("HENSHUBU_TEST_TIMEOUT_MS").ok().and_then(|ms| ms.parse().ok()) {
+    if let Some(limit) =
+        std::env::var("HENSHUBU_TEST_TIMEOUT_MS").ok().and_then(|ms| ms.parse().ok())
+    {
         return timeout.min(Duration::from_millis(limit));
     }
     timeout

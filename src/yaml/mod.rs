@@ -20,14 +20,16 @@ pub fn read<T: DeserializeOwned>(source: &str) -> Result<T, Problem> {
     // A pass that keeps nothing finds syntax errors without expanding any alias.
     serde_yaml::from_str::<IgnoredAny>(&tidied).map_err(|error| explain(&error, &tidied))?;
     refuse_aliases(&tidied)?;
-    let is_blank = |line: &str| matches!(line.trim(), "" | "---") || line.trim_start().starts_with('#');
+    let is_blank =
+        |line: &str| matches!(line.trim(), "" | "---") || line.trim_start().starts_with('#');
     let tidied = if tidied.lines().all(is_blank) { "{}" } else { &tidied };
     serde_yaml::from_str(tidied).map_err(|error| explain(&error, tidied))
 }
 
 /// The line of a top-level key, for messages about its value.
 pub fn line_of(source: &str, key: &str) -> Option<usize> {
-    let starts_with_key = |line: &str| line.strip_prefix(key).is_some_and(|rest| rest.starts_with(':'));
+    let starts_with_key =
+        |line: &str| line.strip_prefix(key).is_some_and(|rest| rest.starts_with(':'));
     tidy(source).lines().position(starts_with_key).map(|index| index + 1)
 }
 
@@ -60,7 +62,8 @@ fn tidy(source: &str) -> Cow<'_, str> {
             || (rest.starts_with(": ") && !rest[2..].starts_with(['\u{3000}', '\u{A0}']))
     };
     static KEY: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new("(?m)^([A-Za-z][A-Za-z0-9_-]*)[ \u{3000}]*[:：][ \t\u{3000}\u{A0}]*").expect("a valid pattern")
+        Regex::new("(?m)^([A-Za-z][A-Za-z0-9_-]*)[ \u{3000}]*[:：][ \t\u{3000}\u{A0}]*")
+            .expect("a valid pattern")
     });
     if source.lines().all(is_tidy) {
         return Cow::Borrowed(source);
@@ -71,7 +74,10 @@ fn tidy(source: &str) -> Cow<'_, str> {
 fn refuse_oversized(source: &str) -> Result<(), Problem> {
     if source.len() as u64 > limits::YAML_BYTES {
         let limit = indicatif::BinaryBytes(limits::YAML_BYTES);
-        return Err(Problem::new(format!("the YAML is larger than {limit}"), "Move long text into article.md"));
+        return Err(Problem::new(
+            format!("the YAML is larger than {limit}"),
+            "Move long text into article.md",
+        ));
     }
     let mut depth = 0_usize;
     for (offset, byte) in source.bytes().enumerate() {
@@ -82,12 +88,19 @@ fn refuse_oversized(source: &str) -> Result<(), Problem> {
         }
         if depth > limits::NESTING {
             let what = format!("brackets are nested more than {} deep", limits::NESTING);
-            return Err(Problem::new(what, "Flatten the value").at_line(text::line_at(source, offset)));
+            return Err(
+                Problem::new(what, "Flatten the value").at_line(text::line_at(source, offset))
+            );
         }
     }
-    let too_deep = |line: &str| line.split_whitespace().take_while(|word| matches!(*word, "-" | "?")).count() > limits::NESTING;
+    let too_deep = |line: &str| {
+        line.split_whitespace().take_while(|word| matches!(*word, "-" | "?")).count()
+            > limits::NESTING
+    };
     match source.lines().position(too_deep) {
-        Some(index) => Err(Problem::new("lists are nested too deep", "Flatten the value").at_line(index + 1)),
+        Some(index) => {
+            Err(Problem::new("lists are nested too deep", "Flatten the value").at_line(index + 1))
+        }
         None => Ok(()),
     }
 }
@@ -113,7 +126,8 @@ fn explain(error: &serde_yaml::Error, source: &str) -> Problem {
     let what = message.split(" at line ").next().unwrap_or(&message);
     let line = error.location().map(|place| place.line());
     if let Some((unknown, expected)) = what.split_once(", expected ")
-        && let Some(word) = unknown.contains("unknown ").then(|| unknown.split('`').nth(1)).flatten()
+        && let Some(word) =
+            unknown.contains("unknown ").then(|| unknown.split('`').nth(1)).flatten()
     {
         let known: Vec<_> = expected.split('`').skip(1).step_by(2).collect();
         let remedy = match text::nearest(word, known.iter().copied()) {
@@ -152,7 +166,9 @@ mod tests {
 
     #[test]
     fn keys_are_read_as_people_type_them() {
-        for source in ["title: 2027", "Title: 2027\r\n", "title：2027", "TITLE:\u{3000}2027", "title:2027"] {
+        for source in
+            ["title: 2027", "Title: 2027\r\n", "title：2027", "TITLE:\u{3000}2027", "title:2027"]
+        {
             assert_eq!(read::<Sample>(source).unwrap().title, "2027", "{source}");
         }
         assert_eq!(read::<Sample>("# nothing\n").unwrap(), Sample::default());

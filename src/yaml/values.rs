@@ -58,7 +58,8 @@ impl<T> Deref for List<T> {
 
 impl<T: FromStr<Err: fmt::Display> + PartialEq> List<T> {
     fn add<E: de::Error>(mut self, items: &str) -> Result<Self, E> {
-        for item in items.split([',', '、', '，']).map(str::trim).filter(|item| !item.is_empty()) {
+        for item in items.split([',', '、', '，']).map(str::trim).filter(|item| !item.is_empty())
+        {
             let item = item.parse().map_err(E::custom)?;
             if !self.0.contains(&item) {
                 self.0.push(item);
@@ -211,7 +212,9 @@ impl FromStr for When {
         let month_named = |text: &str| {
             ["%B %d, %Y", "%b %d, %Y", "%d %B %Y", "%d %b %Y", "%d-%b-%Y"]
                 .into_iter()
-                .find_map(|format| Date::strptime(format, text).ok().filter(|date| date.year() > 999))
+                .find_map(|format| {
+                    Date::strptime(format, text).ok().filter(|date| date.year() > 999)
+                })
                 .map(|date| Self { civil: date.into(), offset: None })
         };
         let folded = text::fold(written.trim());
@@ -256,10 +259,22 @@ mod tests {
     fn dates_are_read_in_every_clear_spelling() {
         let tokyo = TimeZone::fixed(jiff::tz::offset(9));
         let read = |text: &str| text.parse::<When>().map(|when| when.fixed(&tokyo).to_string());
-        for day in ["2027-01-05", "2027/1/5", "2027年1月5日", "２０２７．０１．０５", "Jan 5, 2027", "20270105"] {
+        for day in [
+            "2027-01-05",
+            "2027/1/5",
+            "2027年1月5日",
+            "２０２７．０１．０５",
+            "Jan 5, 2027",
+            "20270105",
+        ] {
             assert_eq!(read(day).as_deref(), Ok("2027-01-05T00:00:00+09:00"), "{day}");
         }
-        for time in ["2027-01-05T07:00+09:00", "2027-01-05 7:00", "2027/01/05 07:00:00 +0900", "2027年1月5日 7時"] {
+        for time in [
+            "2027-01-05T07:00+09:00",
+            "2027-01-05 7:00",
+            "2027/01/05 07:00:00 +0900",
+            "2027年1月5日 7時",
+        ] {
             assert_eq!(read(time).as_deref(), Ok("2027-01-05T07:00:00+09:00"), "{time}");
         }
         assert!(read("01/05/2027").is_err());

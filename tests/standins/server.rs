@@ -54,8 +54,14 @@ impl Server {
         let router = router(&format!("http://{address}"))
             .layer(DefaultBodyLimit::disable())
             .layer(middleware::from_fn_with_state(traffic.clone(), intercept));
-        let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(2).enable_all().build().unwrap();
-        runtime.spawn(async { axum::serve(tokio::net::TcpListener::from_std(listener).unwrap(), router).await });
+        let runtime = tokio::runtime::Builder::new_multi_thread()
+            .worker_threads(2)
+            .enable_all()
+            .build()
+            .unwrap();
+        runtime.spawn(async {
+            axum::serve(tokio::net::TcpListener::from_std(listener).unwrap(), router).await
+        });
         Self { address, traffic, _runtime: runtime }
     }
 
@@ -75,7 +81,11 @@ impl Server {
     }
 }
 
-async fn intercept(State(traffic): State<Arc<Mutex<Traffic>>>, request: Request, next: Next) -> Response {
+async fn intercept(
+    State(traffic): State<Arc<Mutex<Traffic>>>,
+    request: Request,
+    next: Next,
+) -> Response {
     let fault = {
         let mut traffic = traffic.lock();
         let index = traffic.calls.len();
@@ -89,7 +99,9 @@ async fn intercept(State(traffic): State<Arc<Mutex<Traffic>>>, request: Request,
     match fault {
         // A body that fails makes the server drop the connection.
         Some(Fault::LosesReply) => {
-            let broken = futures_util::stream::once(async { Err::<Vec<u8>, _>(std::io::Error::other("reply lost")) });
+            let broken = futures_util::stream::once(async {
+                Err::<Vec<u8>, _>(std::io::Error::other("reply lost"))
+            });
             Body::from_stream(broken).into_response()
         }
         Some(Fault::Hangs) => std::future::pending().await,
