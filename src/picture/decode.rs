@@ -1,0 +1,111 @@
+//! From a file to upright pixels, or to the reason why not.
+
+use std::fmt::Display;
+use std::io::Cursor;
+
+use image::metadata::Orientation;
+use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, Limits};
+
+use super::{Format, Info, container, svg};
+use crate::limits;
+use crate::problem::Problem;
+
+/// A picture that has been proved whole.
+pub(super) struct Picture {
+    pub format: Format,
+    /// The right way up. Of an animation, the first frame.
+    pub pixels: DynamicImage,
+    /// The RGB colour profile that the pixels are in.
+    pub profile: Option<Vec<u8>>,
+    /// The file without its metadata, if that shows the same picture on every site.
+    pub bare: Option<Vec<u8>>,
+    pub animated: bool,
+}
+
+impl Picture {
+    pub fn info(&self) -> Info {
+        Info { format: self.format, width: self.pixels.width(), height: self.pixels.height() }
+    }
+}
+
+pub(super) fn open(file: &[u8]) -> Result<Picture, Problem> {
+    let guess = image::guess_format(file).ok();
+    let (format, walked) = match guess {
+        Some(ImageFormat::Png) => (Format::Png, container::png(file)),
+        Some(ImageFormat::Jpeg) => (Format::Jpeg, container::jpeg(file)),
+        Some(ImageFormat::Gif) => (Format::Gif, container::gif(file)),
+        Some(ImageFormat::WebP) => (Format::WebP, container::webp(file)),
+        _ if svg::is_svg(file) => {
+            let pixels = svg::rasterise_drawing(file)?.into();
+            let format = Format::Svg;
+            return Ok(Picture { format, pixels, profile: None, bare: None, animated: false });
+        }
+        _ => return Err(unsupported(file, guess)),
+    };
+    let walked = walked.ok_or_else(|| damaged("it stops before its end"))?;
+
+    let mut reader = ImageReader::new(Cursor::new(file)).with_guessed_format().map_err(damaged)?;
+    reader.limits(memory_limits());
+    let mut decoder = reader.into_decoder().map_err(damaged)?;
+    check_size(decoder.dimensions())?;
+    // Damaged metadata is no reason to refuse sound pixels.
+    let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
+    let profile = decoder.icc_profile().ok().flatten();
+    let mut pixels = DynamicImage::from_decoder(decoder).map_err(damaged)?;
+    pixels.apply_orientation(orientation);
+
+    let portable = format != Format::WebP && orientation == Orientation::NoTransforms;
+    Ok(Picture {
+        format,
+        pixels,
+        profile: profile.filter(|profile| profile.get(16..20) == Some(b"RGB ")),
+        bare: portable.then_some(walked.bare),
+        animated: walked.animated,
+    })
+}
+
+/// Room for the largest picture allowed, at 16 bits a channel.
+pub(super) fn memory_limits() -> Limits {
+    let mut memory = Limits::no_limits();
+    memory.max_alloc = Some(limits::PIXELS * 8);
+    memory
+}
+
+pub(super) fn check_size((width, height): (u32, u32)) -> Result<(), Problem> {
+    match u64::from(width) * u64::from(height) {
+        0 => Err(damaged("it has no pixels")),
+        1..=limits::PIXELS => Ok(()),
+        _ => Err(Problem::new(
+            format!(
+                "this picture is {width} x {height} pixels, and the limit is {} megapixels",
+                limits::PIXELS / 1_000_000
+            ),
+            "Scale it down",
+        )),
+    }
+}
+
+pub(super) fn damaged(why: impl Display) -> Problem {
+    Problem::new(format!("this picture is damaged or incomplete: {why}"), "Copy or export it again")
+}
+
+fn unsupported(file: &[u8], guess: Option<ImageFormat>) -> Problem {
+    const CONVERT: &str = "Convert it to JPEG or PNG: `sips -s format jpeg IN --out OUT.jpg` on a \
+                           Mac, `magick IN OUT.jpg` elsewhere";
+    let named = |name: &str| {
+        Problem::new(format!("this is a file of type {name}, which not every site shows"), CONVERT)
+    };
+    if file.is_empty() {
+        damaged("the file is empty")
+    } else if file.starts_with(b"version https://git-lfs") {
+        Problem::new("this is a Git LFS pointer, not the picture", "Run `git lfs pull` first")
+    } else if file.starts_with(b"%PDF") {
+        named("PDF")
+    } else if matches!(file.get(4..12), Some(b"ftypheic" | b"ftypheix" | b"ftypmif1")) {
+        named("HEIC")
+    } else if let Some(extension) = guess.and_then(|format| format.extensions_str().first()) {
+        named(&extension.to_uppercase())
+    } else {
+        Problem::new("this is not a picture", "Use a PNG, JPEG, GIF, WebP or SVG file")
+    }
+}
