@@ -1,0 +1,80 @@
+// Bringing a page to the state in which a patient reader would see it.
+
+const PATIENCE_MS = { load: 3000, content: 4000, pictures: 20000 };
+
+const all = (selector, root = document) => (selector ? [...root.querySelectorAll(selector)] : []);
+const pause = (ms) => new Promise((resume) => setTimeout(resume, ms));
+const within = (ms, promise) => Promise.race([promise, pause(ms)]);
+const frame = () => within(200, new Promise(requestAnimationFrame));
+
+// Unlike a style element, an adopted sheet is allowed under any content security policy.
+function restyle(css) {
+  const sheet = new CSSStyleSheet();
+  sheet.replaceSync(css);
+  document.adoptedStyleSheets.push(sheet);
+}
+
+async function settle(site) {
+  restyle(`* {
+    scroll-behavior: auto !important; scroll-snap-type: none !important;
+    content-visibility: visible !important; pointer-events: auto !important;
+  }`);
+  for (const picture of document.images) picture.loading = "eager";
+  // A tracker that never finishes must not hold the check up.
+  if (document.readyState !== "complete") {
+    await within(PATIENCE_MS.load, new Promise((loaded) => addEventListener("load", loaded)));
+  }
+  const hasText = () => all(site.article).some((it) => bodyOf(it, site).textContent.trim());
+  const deadline = performance.now() + (document.scripts.length ? PATIENCE_MS.content : 0);
+  while (!hasText() && performance.now() < deadline) await pause(50);
+
+  const inArticles = (selector) => all(site.article).flatMap((it) => all(selector, it));
+  for (const fold of inArticles("details")) {
+    fold.removeAttribute("name");
+    fold.open = true;
+  }
+  finishAnimations();
+  // Scripts load pictures and fade text in as they come into view.
+  const faded = (it) => it.checkVisibility() && !it.checkVisibility(OPAQUE);
+  const unloaded = (it) => !it.currentSrc || it.matches("[data-src], [data-srcset]");
+  if (document.scripts.length) {
+    const waiting = [...inArticles("img").filter(unloaded), ...inArticles("p, li, img").filter(faded)];
+    for (const element of waiting.slice(0, 300)) {
+      const { top, bottom } = element.getBoundingClientRect();
+      if (top < 0 || bottom > innerHeight) element.scrollIntoView({ block: "start" });
+      else if (element !== waiting[0]) continue;
+      await frame();
+      await frame();
+    }
+  }
+  for (const picture of document.images) picture.loading = "eager";
+  const arrivals = inArticles("img").map((picture) => picture.complete || picture.decode());
+  await within(PATIENCE_MS.pictures, Promise.allSettled(arrivals));
+  await within(PATIENCE_MS.load, document.fonts.ready);
+  closePopups(site);
+  finishAnimations();
+  scrollTo(0, 0);
+}
+
+function finishAnimations() {
+  for (const animation of document.getAnimations()) {
+    if (Number.isFinite(animation.effect?.getComputedTiming().endTime)) animation.finish();
+  }
+}
+
+// Takes pop-ups away, with the veil behind them and their lock on scrolling.
+function closePopups(site) {
+  const apart = (it) => !it.matches(site.article) && !it.querySelector(site.article);
+  const popups = all(site.popups).filter((it) => it.checkVisibility() && apart(it));
+  if (!popups.length) return;
+  const hide = (it) => it.style.setProperty("display", "none", "important");
+  popups.forEach((popup) => popup.close?.());
+  popups.forEach(hide);
+  const isVeil = (it) => getComputedStyle(it).position === "fixed" && !it.innerText?.trim();
+  document.elementsFromPoint(innerWidth / 2, innerHeight / 2).filter(isVeil).forEach(hide);
+  restyle("html, body { overflow-y: visible !important }");
+}
+
+function bodyOf(article, site) {
+  return all(site.body, article)[0] ?? article;
+}
