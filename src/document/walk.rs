@@ -1,0 +1,131 @@
+//! Ways through the tree.
+
+use super::{Block, BlockKind, Callout, Details, Document, Figure, Heading, Inline, Link};
+
+impl Document {
+    /// Every block at any depth in reading order, each before those inside it, and footnotes last.
+    pub fn all_blocks(&self) -> Vec<&Block> {
+        descend(self.blocks.iter().chain(self.footnotes.iter().flatten()))
+    }
+}
+
+/// The given blocks, each followed by all that is inside it.
+pub(super) fn descend<'a>(blocks: impl IntoIterator<Item = &'a Block>) -> Vec<&'a Block> {
+    fn visit<'a>(block: &'a Block, all: &mut Vec<&'a Block>) {
+        all.push(block);
+        block.bodies().into_iter().flatten().for_each(|inner| visit(inner, all));
+    }
+    let mut all = Vec::new();
+    blocks.into_iter().for_each(|block| visit(block, &mut all));
+    all
+}
+
+impl Block {
+    /// The sequences of blocks directly inside this one: a quote's body, or each item of a list.
+    pub fn bodies(&self) -> Vec<&Vec<Block>> {
+        match &self.kind {
+            BlockKind::Quote(body)
+            | BlockKind::Callout(Callout { body, .. })
+            | BlockKind::Details(Details { body, .. }) => vec![body],
+            BlockKind::List(list) => list.items.iter().map(|item| &item.blocks).collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    /// [`Self::bodies`], to change.
+    pub fn bodies_mut(&mut self) -> Vec<&mut Vec<Block>> {
+        match &mut self.kind {
+            BlockKind::Quote(body)
+            | BlockKind::Callout(Callout { body, .. })
+            | BlockKind::Details(Details { body, .. }) => vec![body],
+            BlockKind::List(list) => list.items.iter_mut().map(|item| &mut item.blocks).collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    /// This block's own running text: a paragraph's, a title, a caption, or each cell of a table.
+    pub fn runs(&self) -> Vec<&Vec<Inline>> {
+        match &self.kind {
+            BlockKind::Paragraph(text)
+            | BlockKind::Heading(Heading { text, .. })
+            | BlockKind::Callout(Callout { title: text, .. })
+            | BlockKind::Details(Details { summary: text, .. })
+            | BlockKind::Figure(Figure { caption: text, .. }) => vec![text],
+            BlockKind::Table(table) => {
+                table.head.iter().chain(table.rows.iter().flatten()).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    /// [`Self::runs`], to change.
+    pub fn runs_mut(&mut self) -> Vec<&mut Vec<Inline>> {
+        match &mut self.kind {
+            BlockKind::Paragraph(text)
+            | BlockKind::Heading(Heading { text, .. })
+            | BlockKind::Callout(Callout { title: text, .. })
+            | BlockKind::Details(Details { summary: text, .. })
+            | BlockKind::Figure(Figure { caption: text, .. }) => vec![text],
+            BlockKind::Table(table) => {
+                table.head.iter_mut().chain(table.rows.iter_mut().flatten()).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+}
+
+impl Inline {
+    /// The text inside a style or a link.
+    pub fn children(&self) -> &[Inline] {
+        match self {
+            Self::Styled(_, text) | Self::Link(Link { text, .. }) => text,
+            _ => &[],
+        }
+    }
+
+    /// [`Self::children`], to change.
+    pub fn children_mut(&mut self) -> Option<&mut Vec<Inline>> {
+        match self {
+            Self::Styled(_, text) | Self::Link(Link { text, .. }) => Some(text),
+            _ => None,
+        }
+    }
+}
+
+/// Every piece of a run in reading order, each before those inside it.
+pub fn flatten(run: &[Inline]) -> impl Iterator<Item = &Inline> {
+    let (mut current, mut outer) = (run.iter(), Vec::new());
+    std::iter::from_fn(move || {
+        loop {
+            let Some(inline) = current.next() else {
+                current = outer.pop()?;
+                continue;
+            };
+            if !inline.children().is_empty() {
+                outer.push(std::mem::replace(&mut current, inline.children().iter()));
+            }
+            return Some(inline);
+        }
+    })
+}
+
+/// The words of a run, without pictures, readings and footnote marks.
+pub fn text_of(run: &[Inline]) -> String {
+    let mut words = String::new();
+    flatten(run).for_each(|inline| push_words(inline, &mut words));
+    words
+}
+
+/// Appends the words that a piece holds itself, not those of its children.
+pub(super) fn push_words(inline: &Inline, words: &mut String) {
+    match inline {
+        Inline::Text(text)
+        | Inline::Code(text)
+        | Inline::Math(text)
+        | Inline::Ruby { base: text, .. } => words.push_str(text),
+        Inline::Escaped(marker) => words.push(*marker),
+        Inline::Wrap { space: true } => words.push(' '),
+        Inline::Break => words.push('\n'),
+        _ => {}
+    }
+}
