@@ -30,6 +30,15 @@ fn write_with_mode(path: &Path, bytes: &[u8], mode: u32) -> io::Result<()> {
     commit(path)
 }
 
+/// Creates a file, unless one has appeared there meanwhile.
+pub fn create(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    match stage(path, bytes, 0o666).doing("write", path)?.persist_noclobber(path) {
+        Err(failed) if failed.error.kind() == io::ErrorKind::AlreadyExists => Ok(()),
+        Err(failed) => Err(failed.error).doing("write", path),
+        Ok(_) => commit(path),
+    }
+}
+
 /// Replaces a file that people also edit, if it still holds `expected`, and says whether it did.
 ///
 /// The two files change places in one step, so a save that lands at the last moment is found in

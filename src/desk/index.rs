@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::files::Stamp;
 use crate::package::identity::Identity;
-use crate::package::progress::{HaltKind, Kind};
+use crate::package::progress::{HaltKind, Kind, Progress};
 use crate::package::state::State;
 
 /// The first line of the file. A cache with another is disregarded.
@@ -64,6 +64,24 @@ pub struct Entry {
     /// The remote things that its receipts claim, as `<receipt>:<remote id>`.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub claims: Vec<String>,
+}
+
+impl From<&Progress> for Entry {
+    /// As much as the progress alone tells.
+    fn from(progress: &Progress) -> Self {
+        Self {
+            id: progress.id.clone(),
+            kind: progress.kind,
+            title: progress.title.clone(),
+            author: progress.author.clone(),
+            state: progress.state,
+            urls: progress.urls.clone(),
+            created: progress.created,
+            updated: progress.updated,
+            identity: progress.article.as_ref().map(|article| article.identity.clone()),
+            ..Self::default()
+        }
+    }
 }
 
 impl Entry {

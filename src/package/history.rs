@@ -31,7 +31,7 @@ pub struct Event {
     /// The state that it led to, if it changed the state.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub state: Option<State>,
-    /// What happened, and why.
+    /// What happened, and why. Where someone other than the desk did it, it reads on from their name.
     pub what: String,
 }
 
@@ -45,8 +45,13 @@ impl Event {
 impl std::fmt::Display for Event {
     /// One line, without the time.
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let state = self.state.map(|state| format!("{state}: ")).unwrap_or_default();
-        f.write_str(&crate::text::one_line(&format!("{state}{} (by {})", self.what, self.by)))
+        let what = crate::text::one_line(&self.what);
+        let account = if self.by == DESK { what } else { format!("{} {what}", self.by) };
+        match self.state {
+            Some(state) if account.is_empty() => write!(f, "→ {state}"),
+            Some(state) => write!(f, "{account} → {state}"),
+            None => f.write_str(&account),
+        }
     }
 }
 

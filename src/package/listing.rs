@@ -22,6 +22,8 @@ pub struct Listing {
     files: BTreeMap<String, String>,
     /// Changes whenever anything but litter does.
     pub stamp: Stamp,
+    /// Changes whenever one of the author's files does, apart from the manifest.
+    pub content_stamp: Stamp,
     /// The size of the author's files together.
     pub bytes: u64,
     /// Whether there is a `SHA256SUMS`.
@@ -112,6 +114,9 @@ impl Listing {
 
     fn add(&mut self, path: &str, metadata: &std::fs::Metadata) -> Result<(), Problem> {
         self.stamp = self.stamp.and(Stamp::of(metadata));
+        if !names::is_manifest(path) {
+            self.content_stamp = self.content_stamp.and(Stamp::of(metadata));
+        }
         self.bytes += metadata.len();
         if metadata.len() > limits::FILE_BYTES {
             return Err(Problem::new(

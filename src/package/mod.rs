@@ -1,5 +1,6 @@
 //! A package: one folder in `packages/`, holding everything about one article or reply.
 
+pub mod edits;
 pub mod history;
 pub mod identity;
 pub mod listing;
@@ -12,14 +13,12 @@ pub mod staging;
 pub mod state;
 
 use std::cell::RefCell;
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use serde::de::{DeserializeOwned, IgnoredAny};
 
 use self::history::Event;
-use self::listing::Listing;
 use self::manifest::ManifestFile;
 use self::progress::Progress;
 use self::receipt::{Receipt, ReceiptFile};
@@ -28,7 +27,6 @@ use crate::clock::Clock;
 use crate::desk::lock::Held;
 use crate::desk::{Desk, audit, secrets};
 use crate::files::{Stamp, optional};
-use crate::hash::Digest;
 use crate::problem::Problem;
 use crate::stop::Stop;
 use crate::{durable, record};
@@ -85,8 +83,23 @@ impl Package {
             state,
             ..Event::new(self.clock.now(), secrets::redact(by), secrets::redact(what))
         };
-        tracing::info!(package = self.id(), "{event}");
         self.events.borrow_mut().push(event);
+    }
+
+    /// Moves to `state`. The history credits the last event with that, if it is not stored yet.
+    pub fn enter(&mut self, state: State) {
+        (self.progress.state, self.progress.updated) = (state, self.clock.now());
+        match self.events.get_mut().last_mut() {
+            Some(last) if last.state.is_none_or(|credited| credited == state) => {
+                last.state = Some(state)
+            }
+            _ => self.log_as(history::DESK, Some(state), ""),
+        }
+    }
+
+    /// Whether [`Self::save`] has nothing to do.
+    pub fn is_saved(&self) -> bool {
+        self.events.borrow().is_empty() && self.progress == self.saved
     }
 
     /// Stores the history and the progress, where they have changed.
@@ -94,7 +107,7 @@ impl Package {
         let events = self.events.get_mut();
         if !events.is_empty() {
             history::append(&self.folder, events)?;
-            events.clear();
+            events.drain(..).for_each(|event| tracing::info!("{}: {event}", self.progress.id));
         }
         if self.progress != self.saved {
             record::write(&self.folder.join(progress::FILE), &self.progress)?;
@@ -130,7 +143,8 @@ impl Package {
     /// Takes the author's files as they are now for the desk's own doing, so that they do not count
     /// as a person's edit. To be called after the desk has written one.
     pub fn acknowledge_files(&mut self) -> Result<(), Problem> {
-        self.progress.files = author_files(&self.folder, &ManifestFile::read(&self.folder)?)?;
+        self.progress.files =
+            self.progress.files.again(&self.folder, &ManifestFile::read(&self.folder)?)?;
         Ok(())
     }
 }
@@ -149,21 +163,6 @@ pub fn read_progress(folder: &Path) -> Result<Progress, Problem> {
         ))),
         None => Err(stray("it is missing, and the audit log has no copy".into())),
     }
-}
-
-/// The hash of each of the author's files in `folder`, the manifest's without the desk's keys.
-pub fn author_files(
-    folder: &Path,
-    manifest: &ManifestFile,
-) -> Result<BTreeMap<String, Digest>, Problem> {
-    let mut files = Listing::scan(folder)?
-        .digests()
-        .map_err(|error| Problem::new(error.to_string(), "Make it readable"))?;
-    let keys = manifest
-        .keys()
-        .map_or_else(|problem| Digest::of(problem.what), |keys| Digest::of_json(&keys));
-    files.insert(manifest.name().to_owned(), keys);
-    Ok(files)
 }
 
 /// The remote things that the receipts in `folder` claim, as `<receipt>:<remote id>`.

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
+use super::edits::Seen;
 use super::identity::Identity;
 use super::state::State;
 use crate::hash::Digest;
@@ -67,7 +68,7 @@ pub struct Progress {
     /// Where it can be read.
     pub urls: BTreeMap<String, String>,
     /// The author's files as last seen, so that an edit is noticed.
-    pub files: BTreeMap<String, Digest>,
+    pub files: Seen,
     /// Whether a person has edited those files in the package.
     pub edited: bool,
     /// What only an article has.
@@ -103,6 +104,8 @@ pub struct Halt {
     pub tried_ms: u64,
     /// When the desk tries again, if it does so by itself.
     pub retry_at: Option<Timestamp>,
+    /// Whether `problem` has shown this to a person, without which it cannot be approved.
+    pub shown: bool,
     /// What `approved` would accept.
     #[serde(default, skip_serializing_if = "Approvals::is_empty")]
     pub accepts: Approvals,
@@ -138,6 +141,16 @@ impl HaltKind {
     /// Whether a person has to do something.
     pub fn needs_attention(self) -> bool {
         self > Self::Private
+    }
+
+    /// Whether the desk gives up on it in the end.
+    pub fn gives_up(self) -> bool {
+        matches!(self, Self::Waiting | Self::Outage)
+    }
+
+    /// Whether the desk tries again without a command.
+    pub fn resumes(self) -> bool {
+        self < Self::Private || matches!(self, Self::Login | Self::Handover)
     }
 }
 

@@ -40,7 +40,7 @@ impl Staging {
     /// Makes the folder, which must hold a manifest, the package `progress.id`.
     pub fn commit(self, desk: &Desk, mut progress: Progress, events: &[Event]) -> io::Result<()> {
         let files = ManifestFile::read(&self.folder)
-            .and_then(|manifest| super::author_files(&self.folder, &manifest));
+            .and_then(|manifest| progress.files.again(&self.folder, &manifest));
         progress.files = files.map_err(io::Error::other)?;
         history::append(&self.folder, events)?;
         record::write(&self.folder.join(progress::FILE), &progress)?;

@@ -9,5 +9,6 @@ pub mod http;
 pub mod llm;
 pub mod mail;
 pub mod note;
+pub mod session;
 pub mod substack;
 pub mod webhook;

@@ -1,6 +1,7 @@
 //! The places of publication, behind one interface. Each keeps its receipt under its own name and
 //! goes through `once`.
 
+pub mod account;
 pub mod blog;
 pub mod note;
 pub mod substack;

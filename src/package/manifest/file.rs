@@ -80,6 +80,19 @@ impl ManifestFile {
         &self.text
     }
 
+    /// Who saved it last, as far as its owner tells.
+    pub fn saved_by(&self) -> String {
+        let owner = self
+            .folder
+            .join(&self.name)
+            .metadata()
+            .map(|file| std::os::unix::fs::MetadataExt::uid(&file));
+        match owner {
+            Ok(uid) if uid != rustix::process::geteuid().as_raw() => format!("user {uid}"),
+            _ => std::env::var("USER").unwrap_or_else(|_| "the owner".into()),
+        }
+    }
+
     /// The hash of the whole file.
     pub fn digest(&self) -> Digest {
         Digest::of(&self.bytes)

@@ -1,0 +1,54 @@
+//! Noticing that a person has edited the author's files in a package.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use super::listing::Listing;
+use super::manifest::{self, ManifestFile};
+use crate::files::Stamp;
+use crate::hash::Digest;
+use crate::problem::Problem;
+
+/// The author's files as the desk last saw them.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Seen {
+    /// The hash of the author's keys in the manifest.
+    keys: Digest,
+    /// The hash of every other file.
+    hashes: BTreeMap<String, Digest>,
+    /// Spares hashing those again while none has been touched.
+    stamp: Stamp,
+}
+
+impl Seen {
+    /// The files in `folder` as they are now.
+    pub fn again(&self, folder: &Path, manifest: &ManifestFile) -> Result<Self, Problem> {
+        let listing = Listing::scan(folder)?;
+        let hashes = if listing.content_stamp == self.stamp {
+            self.hashes.clone()
+        } else {
+            listing
+                .digests()
+                .map_err(|error| Problem::new(error.to_string(), "Make it readable"))?
+        };
+        let keys = manifest
+            .keys()
+            .map_or_else(|problem| Digest::of(problem.what), |keys| Digest::of_json(&keys));
+        Ok(Self { keys, hashes, stamp: listing.content_stamp })
+    }
+
+    /// The files that differ in `later`.
+    pub fn changed_in<'a>(&'a self, later: &'a Self) -> BTreeSet<&'a str> {
+        let paths = self
+            .hashes
+            .keys()
+            .chain(later.hashes.keys())
+            .filter(|path| self.hashes.get(*path) != later.hashes.get(*path));
+        paths
+            .map(String::as_str)
+            .chain((self.keys != later.keys).then_some(manifest::FILE))
+            .collect()
+    }
+}
