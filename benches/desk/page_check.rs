@@ -1,3 +1,67 @@
-//! page_check
+//! Three addresses at two widths, from launching Chrome to its end, beside playwright-core.
 
-pub fn run() {}
+#[path = "../../tests/suite/page_check/pages.rs"]
+#[expect(dead_code, reason = "only the sound page is timed")]
+mod pages;
+
+use std::io::Write;
+use std::process::{Command, Stdio};
+use std::time::Duration;
+
+use henshubu::cx::Cx;
+use henshubu::readable::{self, Expected};
+use henshubu::services::browser::{self, Browser, Options};
+use serde_json::json;
+
+use crate::measure::{judge, median, report, time};
+use crate::support::tools;
+
+const RUNS: usize = 7;
+
+pub fn run() {
+    // Three hosts, as the blog, note and Substack are.
+    let (_hosts, pages): (Vec<_>, Vec<_>) = (0..3).map(|_| pages::serve([pages::sound()])).unzip();
+    let pages = pages.concat();
+
+    let one = median(RUNS, || desk(&pages[..1]));
+    report("one URL at two widths, with the launch", format_args!("{one:.2?}"));
+    let ours = median(RUNS, || desk(&pages));
+    for (peer, reuse_tabs) in [("a tab for each view", false), ("a tab for each width", true)] {
+        let theirs = median(RUNS, || playwright(&pages, reuse_tabs));
+        judge(
+            &format!("three URLs, beside playwright-core with {peer}"),
+            format_args!("{ours:.2?} against {theirs:.2?}"),
+            "no slower",
+            ours <= theirs,
+        );
+    }
+}
+
+fn desk(pages: &[Expected]) -> Duration {
+    let cx = Cx::standalone(Duration::from_secs(120));
+    time(|| {
+        let browser = Browser::launch(&Options::default(), &cx).unwrap();
+        for report in readable::check(&browser, pages, &cx) {
+            assert_eq!(report.unwrap().defects, []);
+        }
+    })
+}
+
+fn playwright(pages: &[Expected], reuse_tabs: bool) -> Duration {
+    let job = json!({
+        "program": browser::find(None).unwrap(),
+        "script": readable::SCRIPT,
+        "pages": Vec::from_iter(pages.iter().map(|it| json!({"url": it.url, "site": it.site}))),
+        "reuseTabs": reuse_tabs,
+    });
+    let mut node = Command::new("node")
+        .args(["--eval", include_str!("page_check.cjs")])
+        .current_dir(tools::install("playwright-core"))
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .spawn()
+        .unwrap();
+    node.stdin.take().unwrap().write_all(job.to_string().as_bytes()).unwrap();
+    let printed = String::from_utf8(node.wait_with_output().unwrap().stdout).unwrap();
+    Duration::from_secs_f64(printed.trim().parse::<f64>().unwrap() / 1000.0)
+}

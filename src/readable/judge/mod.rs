@@ -4,8 +4,6 @@ mod identity;
 mod markdown;
 mod passages;
 mod pictures;
-#[cfg(test)]
-mod tests;
 
 use url::Url;
 

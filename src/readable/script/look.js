@@ -10,8 +10,8 @@ const blockOf = remembered((element) =>
 async function look(site) {
   await settle(site);
   const outermost = all(site.article).filter((it) => !it.parentElement?.closest(site.article));
-  const [lines, boxes] = outermost.length ? [linesOnPage(), painters()] : [];
-  const read = (article) => readArticle(article, site, lines, boxes);
+  const lines = outermost.length ? linesOnPage() : [];
+  const read = (article) => readArticle(article, site, lines);
   return {
     headings: [...all("h1, h2, h3"), ...all(site.title)].map((it) => readHeading(it, site)),
     paywall: all(site.paywall).length > 0,
@@ -30,7 +30,7 @@ function readHeading(heading, site) {
   };
 }
 
-async function readArticle(article, site, lines, boxes) {
+async function readArticle(article, site, lines) {
   const body = bodyOf(article, site);
   const isIgnored = remembered((it) => Boolean(it.closest(`rt, rp, ${site.ignore ?? "rt"}`)));
   const runs = [];
@@ -50,7 +50,7 @@ async function readArticle(article, site, lines, boxes) {
     }
   }
   const isOurs = (node) => article.contains(node) && !isIgnored(node.parentElement);
-  const overlap = textOnText(lines, isOurs) ?? boxOnText(lines.filter((it) => isOurs(it.node)), boxes);
+  const overlap = textOnText(lines, isOurs) ?? boxOnText(lines.filter((it) => isOurs(it.node)));
   return { runs, overlap, pictures: await withThumbnails(pictures) };
 }
 

@@ -33,32 +33,35 @@ const fills = (style) =>
   style.backgroundImage !== "none" ||
   style.backdropFilter.includes("blur");
 
-// What on the page could hide text: pictures, filled boxes, and filled boxes that CSS generates.
-function painters() {
+// The styles of an element's `::before` and `::after`, where they are filled and float.
+const generatedBoxes = (element) =>
+  ["::before", "::after"]
+    .map((pseudo) => getComputedStyle(element, pseudo))
+    .filter((it) => it.content !== "none" && /absolute|fixed/.test(it.position) && fills(it));
+
+// What could hide text: pictures, filled boxes, and the filled boxes that CSS generates.
+const painters = remembered((root) => {
   const found = [];
-  for (const element of all("*", document.body)) {
-    if (!isShown(element) || element.closest("button")) continue;
-    const style = styleOf(element);
-    const painter = { element, box: intersect(boxOf(element), roomAround(element).view) };
-    if (element.matches("img, video, canvas, iframe") || fills(style)) found.push(painter);
+  for (const element of all("*", root).filter((it) => isShown(it) && !it.closest("button"))) {
+    const [style, own] = [styleOf(element), boxOf(element)];
+    if (element.matches("img, video, canvas, iframe") || fills(style)) {
+      found.push({ element, box: intersect(own, roomAround(element).view) });
+    }
     if (style.position === "static") continue;
-    for (const pseudo of ["::before", "::after"].map((it) => getComputedStyle(element, it))) {
-      const floats = pseudo.content !== "none" && pseudo.position === "absolute";
-      if (floats && fills(pseudo) && !(pseudo.zIndex < 0)) {
-        const [left, top] = [boxOf(element).left + parseFloat(pseudo.left), boxOf(element).top + parseFloat(pseudo.top)];
-        const box = { left, top, right: left + parseFloat(pseudo.width), bottom: top + parseFloat(pseudo.height) };
-        found.push({ element, box, generated: true });
-      }
+    for (const pseudo of generatedBoxes(element).filter((it) => !(it.zIndex < 0))) {
+      const [x, y, width, height] = ["left", "top", "width", "height"].map((it) => parseFloat(pseudo[it]));
+      const [left, top] = [own.left + x, own.top + y];
+      found.push({ element, box: { left, top, right: left + width, bottom: top + height }, generated: true });
     }
   }
   return found.filter(({ box }) => widthOf(box) > 0 && heightOf(box) > 0);
-}
+});
 
 // Geometry finds the few suspects, and the browser then says which is on top.
-function boxOnText(lines, boxes) {
+function boxOnText(lines) {
   const { clientHeight, scrollHeight } = document.documentElement;
   const range = Math.max(0, scrollHeight - clientHeight);
-  for (const { element, box, generated } of boxes) {
+  for (const { element, box, generated } of painters(document.body)) {
     const fixed = isFixed(element);
     for (const line of lines) {
       // A fixed box hides a line only if no amount of scrolling brings the line out.

@@ -1,11 +1,10 @@
 // Bringing a page to the state in which a patient reader would see it.
 
-const PATIENCE_MS = { load: 3000, content: 4000, pictures: 20000 };
+const PATIENCE_MS = { load: 3000, content: 4000, scrolling: 10000, pictures: 20000 };
 
 const all = (selector, root = document) => (selector ? [...root.querySelectorAll(selector)] : []);
 const pause = (ms) => new Promise((resume) => setTimeout(resume, ms));
 const within = (ms, promise) => Promise.race([promise, pause(ms)]);
-const frame = () => within(200, new Promise(requestAnimationFrame));
 
 // Unlike a style element, an adopted sheet is allowed under any content security policy.
 function restyle(css) {
@@ -34,19 +33,7 @@ async function settle(site) {
     fold.open = true;
   }
   finishAnimations();
-  // Scripts load pictures and fade text in as they come into view.
-  const faded = (it) => it.checkVisibility() && !it.checkVisibility(OPAQUE);
-  const unloaded = (it) => !it.currentSrc || it.matches("[data-src], [data-srcset]");
-  if (document.scripts.length) {
-    const waiting = [...inArticles("img").filter(unloaded), ...inArticles("p, li, img").filter(faded)];
-    for (const element of waiting.slice(0, 300)) {
-      const { top, bottom } = element.getBoundingClientRect();
-      if (top < 0 || bottom > innerHeight) element.scrollIntoView({ block: "start" });
-      else if (element !== waiting[0]) continue;
-      await frame();
-      await frame();
-    }
-  }
+  if (document.scripts.length) await scrollPast(inArticles("p, li, h2, h3, img"));
   for (const picture of document.images) picture.loading = "eager";
   const arrivals = inArticles("img").map((picture) => picture.complete || picture.decode());
   await within(PATIENCE_MS.pictures, Promise.allSettled(arrivals));
@@ -54,6 +41,23 @@ async function settle(site) {
   closePopups(site);
   finishAnimations();
   scrollTo(0, 0);
+}
+
+// Scripts load pictures and fade text in as they come into view.
+async function scrollPast(elements) {
+  const isWaiting = (it) =>
+    it.checkVisibility() &&
+    (!it.checkVisibility(OPAQUE) || (it.localName === "img" && it.complete && it.naturalWidth <= 1));
+  const deadline = performance.now() + PATIENCE_MS.scrolling;
+  for (const element of elements) {
+    for (let frames = 0; frames < 12 && isWaiting(element); frames++) {
+      if (performance.now() > deadline) return;
+      element.scrollIntoView({ block: "center" });
+      await within(1000, new Promise(requestAnimationFrame));
+      await pause(0);
+      finishAnimations();
+    }
+  }
 }
 
 function finishAnimations() {

@@ -85,17 +85,23 @@ const isShown = remembered((element) =>
     ? isShown(element.parentElement)
     : element.checkVisibility(OPAQUE) && !isObscured(element));
 
-// The plain colour behind an element, unless something may be drawn there that its ancestors
-// know nothing of.
+// The background colour of an element's nearest ancestor that has one, if it is plain.
 const groundOf = remembered((element) => {
-  if (!element) return null;
-  const { backgroundColor, backgroundImage, position } = styleOf(element);
+  const { backgroundColor, backgroundImage, colorScheme } = styleOf(element);
   if (backgroundImage !== "none") return null;
   if (alphaOf(backgroundColor) > 0) return backgroundColor;
-  if (position !== "static" || element.matches("header, figure")) return null;
   if (element.parentElement) return groundOf(element.parentElement);
-  return styleOf(element).colorScheme === "normal" ? "rgb(255, 255, 255)" : null;
+  return colorScheme === "normal" ? "rgb(255, 255, 255)" : null;
 });
+
+// Whether something other than that background may be drawn behind an element.
+function hasBackdrop(element) {
+  const meets = (shared) => widthOf(shared) > 0 && heightOf(shared) > 0;
+  const isBehind = (it) =>
+    !it.element.contains(element) && (isFixed(it.element) || meets(intersect(it.box, boxOf(element))));
+  const generates = (it) => it && (generatedBoxes(it).length || generates(it.parentElement));
+  return painters(document.body).some(isBehind) || generates(element);
+}
 
 const isLegible = remembered((element) => {
   const { fontSize, webkitTextFillColor: ink } = styleOf(element);
@@ -105,7 +111,7 @@ const isLegible = remembered((element) => {
     isShown(element) &&
     parseFloat(fontSize) >= SMALLEST_TYPE_PX &&
     (alphaOf(ink) >= 0.1 || paintedByBackground(element)) &&
-    ink !== groundOf(element)
+    (ink !== groundOf(element) || hasBackdrop(element))
   );
 });
 
