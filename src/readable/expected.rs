@@ -1,7 +1,11 @@
 //! What a page should show, and where on each site to look for it.
 
+use std::collections::HashSet;
+
 use serde::Serialize;
 use url::Url;
+
+use crate::document::{Block, BlockKind, Document};
 
 /// An article as it should be found at one address.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -27,6 +31,43 @@ pub struct Expected {
 }
 
 impl Expected {
+    /// The page of an article. `document` is the body as it was published, with no title or cover
+    /// at its top. A cover is not required until [`Self::cover`] is set.
+    pub fn of(url: Url, site: Site, title: &str, document: &Document) -> Self {
+        let blocks = document.all_blocks();
+        // A theme may draw a diagram in place of its source, and a card in place of an address.
+        let drawn: HashSet<&str> = (blocks.iter())
+            .filter_map(|block| match &block.kind {
+                BlockKind::Code(code) if code.language.as_deref() == Some("mermaid") => Some(code),
+                _ => None,
+            })
+            .flat_map(|code| code.text.lines().map(str::trim))
+            .collect();
+        let is_address = |passage: &str| {
+            passage.contains("://") && passage.chars().all(|c| c.is_ascii_graphic())
+        };
+        let mut passages = document.passages();
+        passages.retain(|passage| !drawn.contains(passage.as_str()) && !is_address(passage));
+
+        // Pictures in the first block with words count as opening ones, which errs towards no alarm.
+        let has_words = |block: &&Block| {
+            let alone = Document { blocks: vec![(*block).clone()], ..Document::default() };
+            alone
+                .passages()
+                .iter()
+                .any(|it| passages.contains(it) && it.contains(char::is_alphanumeric))
+        };
+        let wordless = document.blocks.iter().take_while(|block| !has_words(block)).count();
+        let opening = document.blocks.iter().take(wordless + 1).cloned().collect();
+        Self {
+            literal: document.plain_text(),
+            pictures: document.pictures().len(),
+            opening_pictures: Document { blocks: opening, ..Document::default() }.pictures().len(),
+            passages,
+            ..Self::new(url, site, title)
+        }
+    }
+
     /// A page with this title, and as yet nothing else that must be on it.
     pub fn new(url: Url, site: Site, title: &str) -> Self {
         Self {

@@ -13,4 +13,4 @@ mod served;
 pub use self::expected::{Expected, Site};
 pub use self::rendered::{SCRIPT, check};
 pub use self::report::{Defect, Kind, Report, Screenshots, Viewport};
-pub use self::served::over_http;
+pub use self::served::{fetch, over_http};

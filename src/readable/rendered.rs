@@ -1,12 +1,13 @@
 //! Looking at pages in Chrome.
 
+use std::panic::resume_unwind;
+use std::thread;
 use std::time::Duration;
-use std::{panic, thread};
 
 use super::page::{Loading, Page};
-use super::{Defect, Expected, Kind, Report, Screenshots, Viewport, judge, over_http};
+use super::{Defect, Expected, Kind, Report, Screenshots, Viewport, fetch, judge};
 use crate::cx::Cx;
-use crate::services::browser::{Browser, Screen, Tab, Visit};
+use crate::services::browser::{Browser, Screen, Visit};
 use crate::stop::Stop;
 
 /// The function that looks at a page from within. It takes a [`Site`](super::Site).
@@ -24,8 +25,8 @@ const DESKTOP: Screen = Screen { width: 1280, height: 800, mobile: false };
 const PHONE: Screen = Screen { width: judge::PHONE_WIDTH, height: 844, mobile: true };
 /// A screenshot ends here, though the check goes on to the foot of the page.
 const SCREENSHOT_HEIGHT: u32 = 10_000;
-/// Addresses that are open at once.
-const TABS: usize = 4;
+/// Each takes two tabs.
+const PAGES_AT_ONCE: usize = 3;
 /// The time for one address, so that a page that hangs leaves time for the others.
 const PER_PAGE: Duration = Duration::from_secs(120);
 
@@ -34,41 +35,41 @@ const PER_PAGE: Duration = Duration::from_secs(120);
 /// A challenge is [`Stop::Login`], and a host that is down or slow is [`Stop::Later`]: neither says
 /// anything about the article.
 pub fn check(browser: &Browser, pages: &[Expected], cx: &Cx) -> Vec<Result<Report, Stop>> {
-    let visit = &match browser.anonymous(cx) {
+    let visit = match browser.anonymous(cx) {
         Ok(visit) => visit,
         Err(stop) => return vec![Err(stop); pages.len()],
     };
-    let side_by_side = |batch: &[Expected]| {
-        thread::scope(|scope| {
-            let begin =
-                |expected| scope.spawn(move || check_one(visit, expected, &cx.within(PER_PAGE)));
-            let running: Vec<_> = batch.iter().map(begin).collect();
-            let finish = |tab: thread::ScopedJoinHandle<'_, _>| {
-                tab.join().unwrap_or_else(|payload| panic::resume_unwind(payload))
-            };
-            running.into_iter().map(finish).collect::<Vec<_>>()
-        })
-    };
-    pages.chunks(TABS).flat_map(side_by_side).collect()
+    let check = |expected: &Expected| check_one(&visit, expected, &cx.within(PER_PAGE));
+    pages.chunks(PAGES_AT_ONCE).flat_map(|batch| side_by_side(batch, check)).collect()
 }
 
 fn check_one(visit: &Visit<'_>, expected: &Expected, cx: &Cx) -> Result<Report, Stop> {
-    let tab = visit.tab(cx)?;
-    let (mut defects, desktop) = view(&tab, expected, Viewport::Desktop, cx)?;
+    let viewports = [Viewport::Desktop, Viewport::Mobile];
+    let views = side_by_side(&viewports, |&viewport| view(visit, expected, viewport, cx));
+    let [desktop, mobile] = views.try_into().expect("there is a view for each viewport");
+    let ((mut defects, desktop), (more, mobile)) = (desktop?, mobile?);
+    defects.extend(more);
     // A page cannot see its own headers, and they may say that it is a challenge.
     if defects.iter().any(|defect| defect.kind == Kind::WrongPage)
-        && let Err(challenge @ Stop::Login(_)) = over_http(expected, cx)
+        && let Err(challenge @ Stop::Login(_)) = fetch(&expected.url, cx)
     {
         return Err(challenge);
     }
-    let (more, mobile) = view(&tab, expected, Viewport::Mobile, cx)?;
-    defects.extend(more);
     Ok(Report::new(defects, Some(Screenshots { desktop, mobile })))
 }
 
-/// Loads the page afresh at one width, since scripts choose a layout when they start.
+/// Does `work` on each item in a thread of its own, since a tab spends most of its time waiting.
+fn side_by_side<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
+    thread::scope(|scope| {
+        let threads: Vec<_> = items.iter().map(|item| scope.spawn(|| work(item))).collect();
+        threads.into_iter().map(|it| it.join().unwrap_or_else(|why| resume_unwind(why))).collect()
+    })
+}
+
+/// The defects and the screenshot at one width. The page is loaded at that width and not resized
+/// to it, since scripts choose a layout when they start.
 fn view(
-    tab: &Tab<'_>,
+    visit: &Visit<'_>,
     expected: &Expected,
     viewport: Viewport,
     cx: &Cx,
@@ -77,11 +78,10 @@ fn view(
         Viewport::Desktop => DESKTOP,
         Viewport::Mobile => PHONE,
     };
-    // With a fragment, the second visit would only scroll.
-    let mut url = expected.url.clone();
-    url.set_fragment(None);
+    let tab = visit.tab(cx)?;
     tab.emulate(screen, cx)?;
-    let (landing, page): (_, Page) = tab.navigate_and_read(&url, SCRIPT, &expected.site, cx)?;
+    let (landing, page): (_, Page) =
+        tab.navigate_and_read(&expected.url, SCRIPT, &expected.site, cx)?;
     let defects = judge::page(expected, &landing, &page, viewport)?;
     let mut pictures = page.articles.iter().flat_map(|article| &article.pictures);
     if let Some(slow) = pictures.find(|picture| picture.state == Loading::Pending) {

@@ -26,9 +26,6 @@ const BLOCKS: &str = "p, div, li, br, h1, h2, h3, h4, h5, h6, pre, td, th, dt, d
 /// has arrived, but not that it is readable.
 pub fn over_http(expected: &Expected, cx: &Cx) -> Result<Report, Stop> {
     let (url, reply) = fetch(&expected.url, cx)?;
-    if reply.header("cf-mitigated") == Some("challenge") {
-        return Err(judge::challenge(&expected.url));
-    }
     let html = Html::parse_document(&reply.text());
     let title = html.select(&selector("title")?).next().map(|title| title.text().collect());
     let landing = Landing { url, status: reply.status.as_u16(), title: title.unwrap_or_default() };
@@ -36,7 +33,9 @@ pub fn over_http(expected: &Expected, cx: &Cx) -> Result<Report, Stop> {
     Ok(Report::new(judge::page(expected, &landing, &page, Viewport::Desktop)?, None))
 }
 
-fn fetch(start: &Url, cx: &Cx) -> Result<(Url, Reply), Stop> {
+/// Gets a page as a stranger, with no cookies, and says where its redirects led. A challenge is
+/// [`Stop::Login`], and no answer is [`Stop::Later`].
+pub fn fetch(start: &Url, cx: &Cx) -> Result<(Url, Reply), Stop> {
     let mut url = start.clone();
     for _ in 0..=REDIRECTS {
         let request = http::request(Method::GET, url.clone())?.header("accept", "text/html");
@@ -45,6 +44,9 @@ fn fetch(start: &Url, cx: &Cx) -> Result<(Url, Reply), Stop> {
             Stop::Outage { reason, .. } => Stop::Later(reason),
             other => other,
         })?;
+        if reply.header("cf-mitigated") == Some("challenge") {
+            return Err(judge::challenge(start));
+        }
         let location = reply.header("location").filter(|_| reply.status.is_redirection());
         match location.and_then(|location| url.join(location).ok()) {
             Some(next) => url = next,

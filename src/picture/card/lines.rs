@@ -12,9 +12,9 @@ use super::glyphs::Glyph;
 
 /// The box that the title is set in, in pixels.
 const WIDTH: f32 = 1072.0;
-const HEIGHT: f32 = 380.0;
+const HEIGHT: f32 = 350.0;
 /// The smallest holds the longest title allowed.
-const SIZES: [u16; 17] = [148, 128, 112, 100, 92, 84, 78, 72, 66, 60, 54, 48, 42, 36, 32, 28, 24];
+const SIZES: [u16; 16] = [124, 112, 102, 92, 84, 78, 72, 66, 60, 54, 48, 42, 36, 32, 28, 24];
 const LEADING: f32 = 1.36;
 
 const OPENING: &str = "（「『【〈《〔［｛";

@@ -3,6 +3,8 @@
 mod glyphs;
 mod lines;
 mod palette;
+#[cfg(test)]
+mod tests;
 
 use minijinja::value::Serde;
 use minijinja::{Environment, UndefinedBehavior};
@@ -21,7 +23,7 @@ use crate::{limits, text};
 pub const TEMPLATE: &str = "card.svg";
 
 /// The room for the genre and the byline, in ems of their own size.
-const LABEL_EMS: f32 = 22.0;
+const LABEL_EMS: f32 = 19.0;
 
 /// What a card says.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]

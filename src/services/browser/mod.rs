@@ -1,7 +1,7 @@
 //! Chrome, as a child that cannot outlive the desk.
 //!
 //! headless_chrome carries the calls. Each takes about 100 ms whatever it asks, so its own launcher
-//! and tabs, which make many, are not used: a tab here costs two calls and each action one or two.
+//! and tabs, which make many, are not used: a tab here costs one call and each action one or two.
 
 mod process;
 mod profile;

@@ -55,7 +55,8 @@ const FLAGS: &[&str] = &[
     "--no-pings",
     "--disable-features=AutofillServerCommunication,BackForwardCache,MediaRouter,\
      NetworkTimeServiceQuerying,OptimizationHints,PaintHolding,RenderDocument,\
-     SpareRendererForSitePerProcess,Translate",
+     SpareRendererForSitePerProcess,Translate,InitialWebUI,PreloadTopChromeWebUI,\
+     WebUIOmniboxAimPopup,WebUIOmniboxPopup",
     // Tabs work side by side, so none may be slowed for being behind another.
     "--disable-background-timer-throttling",
     "--disable-backgrounding-occluded-windows",

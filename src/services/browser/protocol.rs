@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::thread;
 use std::time::Duration;
 
-use headless_chrome::browser::transport::{MethodDestination, Transport};
+use headless_chrome::browser::transport::Transport;
 use headless_chrome::protocol::cdp::types::Method;
 use headless_chrome::types::RemoteError;
 use serde::Serialize;
@@ -26,20 +26,24 @@ impl<M: Method<ReturnObject: Send> + Serialize + Send + 'static> Call for M {}
 #[derive(Debug, Clone)]
 pub(super) struct Connection {
     transport: Arc<Transport>,
-    session: Option<String>,
+    address: Url,
 }
 
 impl Connection {
     pub fn open(address: Url, cx: &Cx) -> Result<Self, Stop> {
+        let socket = address.clone();
         let transport = cx
-            .interruptible(move || Transport::new(address, None, SILENCE, None))?
+            .interruptible(move || Transport::new(socket, None, SILENCE, None))?
             .map_err(|error| Stop::outage(format!("cannot connect to the browser: {error}")))?;
-        Ok(Self { transport: Arc::new(transport), session: None })
+        Ok(Self { transport: Arc::new(transport), address })
     }
 
-    /// The same connection, addressed to the tab that `session` is attached to.
-    pub fn to_tab(&self, session: String) -> Self {
-        Self { session: Some(session), ..self.clone() }
+    /// Another connection, to one tab. A call cannot be sent until its connection has been silent
+    /// for 100 ms, so tabs that shared one would hold each other up.
+    pub fn to_tab(&self, id: &str, cx: &Cx) -> Result<Self, Stop> {
+        let mut address = self.address.clone();
+        address.set_path(&format!("/devtools/page/{id}"));
+        Self::open(address, cx)
     }
 
     /// A refusal concerns one page and is [`Stop::Later`]; a browser that has gone is an outage.
@@ -58,9 +62,7 @@ impl Connection {
     }
 
     fn send<M: Call>(self, method: M) -> Result<M::ReturnObject, Stop> {
-        let to_tab = |session: String| MethodDestination::Target(session.into());
-        let destination = self.session.map_or(MethodDestination::Browser, to_tab);
-        self.transport.call_method(method, destination).map_err(|error| {
+        self.transport.call_method_on_browser(method).map_err(|error| {
             match error.downcast_ref::<RemoteError>() {
                 Some(refusal) => Stop::Later(format!("{} failed: {}", M::NAME, refusal.message)),
                 None => Stop::outage(format!("the browser has closed: {error}")),
@@ -98,7 +100,6 @@ pub(super) mod method {
         CreateContext = "Target.createBrowserContext" -> Context { browser_context_id: String }
         DisposeContext = "Target.disposeBrowserContext" -> Disposed {}
         CreateTarget = "Target.createTarget" -> Target { target_id: String }
-        Attach = "Target.attachToTarget" -> Session { session_id: String }
         CloseTarget = "Target.closeTarget" -> Closed {}
         SetMetrics = "Emulation.setDeviceMetricsOverride" -> MetricsSet {}
         Navigate = "Page.navigate" -> Navigated { error_text: Option<String> }

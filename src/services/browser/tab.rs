@@ -72,8 +72,7 @@ impl<'a> Tab<'a> {
             target["browserContextId"] = context.into();
         }
         let id = browser.call(method::CreateTarget(target), cx)?.target_id;
-        let session = browser.call(method::Attach(json!({"targetId": id})), cx)?.session_id;
-        Ok(Self { browser, page: browser.to_tab(session), id })
+        Ok(Self { browser, page: browser.to_tab(&id, cx)?, id })
     }
 
     /// Lays pages out as `screen` would. A window cannot be made as narrow as a phone.
