@@ -82,6 +82,20 @@ pub enum Tone {
     Caution,
 }
 
+impl Tone {
+    /// The tone that GitHub, Obsidian, Zenn, Qiita or Docusaurus means by a lower-case word.
+    pub(super) fn named(word: &str) -> Option<Self> {
+        Some(match word {
+            "note" | "info" | "message" => Self::Note,
+            "tip" | "hint" | "success" => Self::Tip,
+            "important" => Self::Important,
+            "warning" | "warn" | "attention" => Self::Warning,
+            "caution" | "alert" | "danger" | "error" => Self::Caution,
+            _ => return None,
+        })
+    }
+}
+
 /// Text that is folded away until the reader opens it.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Details {

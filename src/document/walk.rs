@@ -129,3 +129,77 @@ pub(super) fn push_words(inline: &Inline, words: &mut String) {
         _ => {}
     }
 }
+
+/// Blocks as one run with a line for each, for places that hold nothing but running text.
+pub fn run_together(blocks: Vec<Block>) -> Vec<Inline> {
+    fn add_lines(mut block: Block, lines: &mut Vec<Vec<Inline>>) {
+        match &mut block.kind {
+            BlockKind::Code(code) => {
+                let all = code.file.iter().map(String::as_str).chain(code.text.lines());
+                let written = all.filter(|line| !line.trim().is_empty());
+                lines.extend(written.map(|line| vec![Inline::Code(line.into())]));
+            }
+            BlockKind::Math(tex) => lines.push(vec![Inline::Math(std::mem::take(tex))]),
+            BlockKind::Card(url) => lines.push(vec![Inline::Link(Link::bare(url, block.line))]),
+            BlockKind::Figure(figure) => lines.push(vec![figure.as_inline()]),
+            _ => {}
+        }
+        lines.extend(block.runs_mut().into_iter().map(std::mem::take));
+        let inner = block.bodies_mut().into_iter().flat_map(std::mem::take);
+        inner.for_each(|inner| add_lines(inner, lines));
+    }
+    let mut lines = Vec::new();
+    blocks.into_iter().for_each(|block| add_lines(block, &mut lines));
+    lines.retain(|line| !line.is_empty());
+    lines.join(&Inline::Break)
+}
+
+impl Figure {
+    /// The figure for a run that is one picture, perhaps in a link, and nothing else.
+    pub fn of(run: &[Inline]) -> Option<Self> {
+        let is_blank = |inline: &&Inline| match inline {
+            Inline::Text(words) => words.trim().is_empty(),
+            other => matches!(other, Inline::Wrap { .. }),
+        };
+        let mut pieces = run.iter().filter(|inline| !is_blank(inline));
+        match (pieces.next()?, pieces.next()) {
+            (Inline::Picture(picture), None) => {
+                Some(Self { picture: picture.clone(), link: None, caption: Vec::new() })
+            }
+            (Inline::Link(link), None) => {
+                Some(Self { link: Some(link.url.clone()), ..Self::of(&link.text)? })
+            }
+            _ => None,
+        }
+    }
+
+    /// The picture, in its link if it has one, as running text.
+    pub fn as_inline(&self) -> Inline {
+        let picture = Inline::Picture(self.picture.clone());
+        match &self.link {
+            Some(url) => {
+                Inline::Link(Link { text: vec![picture], ..Link::bare(url, self.picture.line) })
+            }
+            None => picture,
+        }
+    }
+}
+
+/// Calls `change` on every run among the blocks, at any depth, with its block's line.
+pub fn for_each_run(blocks: &mut [Block], change: &mut impl FnMut(&mut Vec<Inline>, usize)) {
+    for block in blocks {
+        let line = block.line;
+        block.runs_mut().into_iter().for_each(|run| change(run, line));
+        block.bodies_mut().into_iter().for_each(|body| for_each_run(body, change));
+    }
+}
+
+/// Calls `change` on every piece of a run, each before those inside it.
+pub fn for_each_inline(run: &mut [Inline], change: &mut impl FnMut(&mut Inline)) {
+    for inline in run {
+        change(inline);
+        if let Some(children) = inline.children_mut() {
+            for_each_inline(children, change);
+        }
+    }
+}

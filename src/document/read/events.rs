@@ -1,54 +1,267 @@
 //! The parser's events, gathered into blocks.
 
-use pulldown_cmark::{Event, Options, Parser, Tag};
+use std::ops::Range;
 
-use crate::document::*;
+use pulldown_cmark::{Alignment, CodeBlockKind, Event, LinkType, Tag};
+
+use super::dialect::Formula;
+use super::footnotes::Notes;
+use super::html::{self, Part};
+use super::node::{self, Node};
+use super::source::{FORMULA, NOTE, Source, WIDTH, unmarked};
+use super::{fence, too_deep};
+use crate::document::{
+    Align, Block, BlockKind, Cell, Code, Heading, Inline, Item, Link, List, Picture, Remark, Style,
+    Table, text_of,
+};
+use crate::limits;
 use crate::problem::Problem;
 
-pub fn read(text: &str, first_line: usize) -> Result<Vec<Block>, Problem> {
-    let starts: Vec<_> = text.match_indices('\n').map(|(at, _)| at).collect();
-    let mut stack = vec![(Tag::Paragraph, 0, Vec::<Block>::new(), Vec::<Inline>::new())];
-    for (event, range) in Parser::new_ext(text, Options::ENABLE_STRIKETHROUGH).into_offset_iter() {
-        let line = first_line + starts.partition_point(|&at| at < range.start);
-        if stack.len() > crate::limits::NESTING {
-            return Err(super::too_deep(line));
+/// The blocks of a source, and the footnotes that it defines.
+pub fn read(
+    source: &Source,
+    formulas: &[Formula],
+    remarks: &mut Vec<Remark>,
+) -> Result<(Vec<Block>, Notes), Problem> {
+    let mut builder = Builder {
+        source,
+        formulas,
+        remarks,
+        notes: Notes::default(),
+        outer: Vec::new(),
+        open: Open::default(),
+        text_end: 0,
+    };
+    for (event, range) in source.events() {
+        builder.take(event, range)?;
+    }
+    let Open { parts, mut height, .. } = builder.open;
+    let nodes = html::read(parts, &mut height, builder.remarks)?;
+    Ok((node::into_blocks(nodes), builder.notes))
+}
+
+struct Builder<'a> {
+    source: &'a Source<'a>,
+    formulas: &'a [Formula],
+    remarks: &'a mut Vec<Remark>,
+    notes: Notes,
+    /// The tags that are open, each with what its parent had gathered.
+    outer: Vec<(Tag<'a>, Open)>,
+    open: Open,
+    /// Where the last text ended: a backslash that it did not cover is an escape.
+    text_end: usize,
+}
+
+/// What has been gathered inside one tag.
+#[derive(Default)]
+struct Open {
+    parts: Vec<Part>,
+    /// Code or raw HTML.
+    verbatim: String,
+    items: Vec<Item>,
+    cells: Vec<Cell>,
+    rows: Vec<Vec<Cell>>,
+    done: Option<bool>,
+    /// Whether this item, or one of this list's, holds its text in paragraphs.
+    loose: bool,
+    /// The levels of nesting inside it.
+    height: usize,
+}
+
+impl<'a> Builder<'a> {
+    fn take(&mut self, event: Event<'a>, range: Range<usize>) -> Result<(), Problem> {
+        let line = self.source.line(range.start);
+        let is_verbatim =
+            matches!(self.outer.last(), Some((Tag::CodeBlock(_) | Tag::HtmlBlock, _)));
+        match event {
+            Event::Start(_) if self.outer.len() >= limits::NESTING => return Err(too_deep(line)),
+            Event::Start(tag) => self.outer.push((tag, std::mem::take(&mut self.open))),
+            Event::End(_) => self.close(range, line)?,
+            Event::Text(text) | Event::Html(text) if is_verbatim => {
+                self.open.verbatim.push_str(&text)
+            }
+            Event::Text(text) => self.text(&text, range, line),
+            Event::Html(html) | Event::InlineHtml(html) => {
+                self.open.parts.push(Part::Tag(unmarked(&html), line));
+            }
+            Event::Code(code) => self.inlines([Inline::Code(unmarked(&code))], line),
+            Event::FootnoteReference(label) => {
+                let mark = Inline::Footnote(self.notes.index(&label));
+                self.inlines([mark], line);
+            }
+            Event::SoftBreak => self.inlines([Inline::Wrap { space: true }], line),
+            Event::HardBreak => self.inlines([Inline::Break], line),
+            Event::Rule => self.blocks([BlockKind::Rule.at(line)]),
+            Event::TaskListMarker(done) => self.open.done = Some(done),
+            Event::InlineMath(_) | Event::DisplayMath(_) => {
+                unreachable!("the parser's math is off")
+            }
         }
-        let closed = matches!(event, Event::End(_)).then(|| stack.pop()).flatten();
-        let Some((_, _, blocks, run)) = stack.last_mut() else { break };
-        match (event, closed) {
-            (Event::Start(tag), _) => stack.push((tag, line, Vec::new(), Vec::new())),
-            (Event::Text(text), _) => run.push(Inline::text(&*text)),
-            (Event::Code(text), _) => run.push(Inline::Code(text.to_string())),
-            (Event::SoftBreak, _) => run.push(Inline::Wrap { space: true }),
-            (Event::HardBreak, _) => run.push(Inline::Break),
-            (Event::Rule, _) => blocks.push(BlockKind::Rule.at(line)),
-            (_, Some((tag, line, mut body, text))) => match tag {
-                Tag::Strong => run.push(Inline::Styled(Style::Strong, text)),
-                Tag::Emphasis => run.push(Inline::Styled(Style::Emphasis, text)),
-                Tag::Strikethrough => run.push(Inline::Styled(Style::Strike, text)),
-                Tag::Link { dest_url, .. } if super::address::is_safe(&dest_url) => {
-                    run.push(Inline::Link(Link { text, ..Link::bare(&dest_url, line) }));
-                }
-                Tag::Link { .. } => run.extend(text),
-                Tag::Image { dest_url, .. } => {
-                    let (src, alt) = (dest_url.to_string(), text_of(&text));
-                    run.push(Inline::Picture(Picture { src, alt, line, ..Picture::default() }));
-                }
-                Tag::Heading { level, .. } => {
-                    let heading = Heading { level: level as u8, id: None, text };
-                    blocks.push(BlockKind::Heading(heading).at(line));
-                }
-                Tag::CodeBlock(_) => {
-                    let code = Code { text: text_of(&text), ..Code::default() };
-                    blocks.push(BlockKind::Code(code).at(line));
-                }
-                _ => {
-                    blocks.extend((!text.is_empty()).then(|| BlockKind::Paragraph(text).at(line)));
-                    blocks.append(&mut body);
-                }
-            },
-            _ => {}
+        Ok(())
+    }
+
+    fn text(&mut self, text: &str, range: Range<usize>, line: usize) {
+        let (before, written) = self.source.text.split_at(range.start);
+        let is_escaped = before.ends_with('\\') && self.text_end != range.start;
+        let is_entity = written.starts_with('&') && !text.starts_with('&');
+        self.text_end = range.end;
+        match text.chars().next().filter(char::is_ascii_punctuation) {
+            Some(marker) if is_escaped || is_entity => {
+                self.inlines([Inline::Escaped(marker), Inline::Text(unmarked(&text[1..]))], line);
+            }
+            _ => self.inlines([Inline::Text(unmarked(text))], line),
         }
     }
-    Ok(stack.pop().map(|(_, _, blocks, _)| blocks).unwrap_or_default())
+
+    fn close(&mut self, range: Range<usize>, line: usize) -> Result<(), Problem> {
+        let (tag, parent) = self.outer.pop().expect("the parser balances its tags");
+        let mut inner = std::mem::replace(&mut self.open, parent);
+        let strays = html::take_stray_closers(&mut inner.parts);
+        let nodes = html::read(inner.parts, &mut inner.height, self.remarks)?;
+        self.open.height = self.open.height.max(inner.height + 1);
+        let written = &self.source.text[range];
+        let kind = match tag {
+            Tag::Paragraph => {
+                self.open.loose = true;
+                self.open.done = self.open.done.or(inner.done);
+                self.blocks(node::into_blocks(nodes));
+                None
+            }
+            Tag::Heading { level, .. } => {
+                let text = node::into_trimmed_run(nodes);
+                Some(BlockKind::Heading(Heading { level: level as u8, id: None, text }))
+            }
+            Tag::BlockQuote(_) => Some(BlockKind::Quote(node::into_blocks(nodes))),
+            Tag::CodeBlock(CodeBlockKind::Fenced(info)) => {
+                Some(fence::block(&unmarked(&info), &unmarked(&inner.verbatim), written))
+            }
+            Tag::CodeBlock(CodeBlockKind::Indented) => {
+                let text = unmarked(inner.verbatim.trim_end_matches('\n'));
+                Some(BlockKind::Code(Code { text, ..Code::default() }))
+            }
+            Tag::HtmlBlock => {
+                self.open.parts.push(Part::Markup(unmarked(&inner.verbatim), line));
+                None
+            }
+            Tag::List(start) => {
+                Some(BlockKind::List(List { start, tight: !inner.loose, items: inner.items }))
+            }
+            Tag::Item => {
+                self.open.loose |= inner.loose;
+                self.open.items.push(Item { done: inner.done, blocks: node::into_blocks(nodes) });
+                None
+            }
+            Tag::FootnoteDefinition(label) => {
+                self.notes.define(Some(&label), line, node::into_blocks(nodes));
+                None
+            }
+            Tag::Table(alignments) => {
+                let align = alignments.into_iter().map(align).collect();
+                Some(BlockKind::Table(Table { align, head: inner.cells, rows: inner.rows }))
+            }
+            Tag::TableHead => {
+                self.open.cells = inner.cells;
+                None
+            }
+            Tag::TableRow => {
+                self.check_row(written, inner.cells.len(), line);
+                self.open.rows.push(inner.cells);
+                None
+            }
+            Tag::TableCell => {
+                self.open.cells.push(node::into_trimmed_run(nodes));
+                None
+            }
+            inline => self.close_inline(inline, nodes, written, line),
+        };
+        self.blocks(kind.map(|kind| kind.at(line)));
+        self.open.parts.extend(strays);
+        Ok(())
+    }
+
+    /// Adds a style, link or picture, unless it turns out to be a displayed formula.
+    fn close_inline(
+        &mut self,
+        tag: Tag,
+        nodes: Vec<Node>,
+        written: &str,
+        line: usize,
+    ) -> Option<BlockKind> {
+        let inlines = match tag {
+            Tag::Strong => node::styled(Style::Strong, nodes).into_iter().collect(),
+            Tag::Emphasis => node::styled(Style::Emphasis, nodes).into_iter().collect(),
+            Tag::Strikethrough if written.starts_with("~~") => {
+                node::styled(Style::Strike, nodes).into_iter().collect()
+            }
+            // One tilde is how ranges and estimates are written.
+            Tag::Strikethrough => {
+                [vec![Inline::text("~")], node::into_run(nodes), vec![Inline::text("~")]].concat()
+            }
+            Tag::Link { link_type, dest_url, title, .. } => {
+                let scheme = if link_type == LinkType::Email { "mailto:" } else { "" };
+                let url = format!("{scheme}{}", unmarked(dest_url.split(WIDTH).next()?));
+                let text = node::into_run(nodes);
+                node::link(Link { url, title: unmarked(&title), text, line }, self.remarks)
+            }
+            Tag::Image { dest_url, .. } if dest_url.starts_with(NOTE) => {
+                vec![Inline::Footnote(self.notes.define(None, line, node::into_blocks(nodes)))]
+            }
+            Tag::Image { dest_url, title, .. } => {
+                let index =
+                    dest_url.strip_prefix(FORMULA).and_then(|index| index.parse::<usize>().ok());
+                match index.and_then(|index| self.formulas.get(index)) {
+                    Some(Formula { tex, displayed: true }) => {
+                        return Some(BlockKind::Math(tex.clone()));
+                    }
+                    Some(Formula { tex, .. }) => vec![Inline::Math(tex.clone())],
+                    None => {
+                        let picture = picture(&dest_url, &title, &node::into_run(nodes), line);
+                        vec![node::picture(picture, self.remarks)]
+                    }
+                }
+            }
+            _ => node::into_run(nodes),
+        };
+        self.inlines(inlines, line);
+        None
+    }
+
+    /// The parser drops the cells of a row that its table has no heading for.
+    fn check_row(&mut self, written: &str, columns: usize, line: usize) {
+        let row = written.trim().replace("\\|", "");
+        let cells = row.strip_prefix('|').unwrap_or(&row).split('|');
+        if cells.skip(columns).any(|cell| !cell.trim().is_empty()) {
+            let what = "a row has more cells than the table has columns, and the last are left out; write `\\|` for a bar";
+            self.remarks.push(Remark::new(line, what));
+        }
+    }
+
+    fn inlines(&mut self, inlines: impl IntoIterator<Item = Inline>, line: usize) {
+        let nodes = inlines.into_iter().map(|inline| Node::Inline(inline, line));
+        self.open.parts.extend(nodes.map(Part::Node));
+    }
+
+    fn blocks(&mut self, blocks: impl IntoIterator<Item = Block>) {
+        self.open.parts.extend(blocks.into_iter().map(Node::Block).map(Part::Node));
+    }
+}
+
+/// A picture, whose width may be given as `![](a.png =250x)` or `![words|250](a.png)`.
+fn picture(address: &str, title: &str, description: &[Inline], line: usize) -> Picture {
+    let (src, width) = address.split_once(WIDTH).unwrap_or((address, ""));
+    let alt = text_of(description);
+    let (alt, width) = match alt.rsplit_once('|').map(|(alt, size)| (alt, node::width(size))) {
+        Some((alt, Some(width))) => (alt.into(), Some(width)),
+        _ => (alt, node::width(width)),
+    };
+    Picture { src: unmarked(src), alt, title: unmarked(title), width, line }
+}
+
+fn align(alignment: Alignment) -> Option<Align> {
+    match alignment {
+        Alignment::None => None,
+        Alignment::Left => Some(Align::Left),
+        Alignment::Center => Some(Align::Center),
+        Alignment::Right => Some(Align::Right),
+    }
 }

@@ -1,36 +1,56 @@
-//! From Markdown to the tree.
+//! From Markdown to the tree, in four stages.
+//!
+//! 1. [`comments`] takes out what is private.
+//! 2. [`dialect`] rewrites what CommonMark does not know into forms that it does.
+//! 3. [`events`] builds blocks from the parser's events, and [`html`] reads the raw HTML among them.
+//! 4. [`refine`] finds what shows only in finished text: cards, captions, bare addresses.
 
-mod address;
+pub(super) mod address;
+mod comments;
+mod dialect;
 mod events;
+mod fence;
+mod footnotes;
+mod html;
+mod node;
+mod paragraph;
+mod prose;
+mod refine;
+mod source;
+mod wraps;
 
 use std::borrow::Cow;
 
+use self::source::Source;
 use super::{Block, Remark};
 use crate::limits;
 use crate::problem::Problem;
 
-/// The text with Unix line ends, and no control characters or noncharacters.
+/// The text with Unix line ends, and without control characters or the noncharacters that the
+/// stages use as marks.
 pub(super) fn normalise(text: &str) -> Cow<'_, str> {
     let text = text.trim_start_matches('\u{FEFF}');
     let is_control = |byte: u8| byte < b' ' && byte != b'\n' && byte != b'\t';
-    let has_noncharacter = || text.as_bytes().windows(2).any(|pair| pair == [0xEF, 0xB7]);
-    if !text.bytes().any(is_control) && !has_noncharacter() {
+    let is_unwanted = |c: char| u8::try_from(c).is_ok_and(is_control) || source::is_mark(c);
+    if !text.contains(is_unwanted) {
         return text.into();
     }
-    let mut text = text.replace("\r\n", "\n").replace('\r', "\n");
-    text.retain(|c| {
-        !u8::try_from(c).is_ok_and(is_control) && !matches!(c, '\u{FDD0}'..='\u{FDEF}')
-    });
-    text.into()
+    text.replace("\r\n", "\n").replace('\r', "\n").replace(is_unwanted, "").into()
 }
 
 /// The blocks and the footnotes of a body that starts on `first_line` of its file.
 pub(super) fn body(
     text: &str,
     first_line: usize,
-    _remarks: &mut Vec<Remark>,
+    remarks: &mut Vec<Remark>,
 ) -> Result<(Vec<Block>, Vec<Vec<Block>>), Problem> {
-    Ok((events::read(text, first_line)?, Vec::new()))
+    let source = comments::remove(Source::new(text, first_line), remarks)?;
+    let (source, formulas) = dialect::rewrite(source, remarks);
+    let (mut blocks, notes) = events::read(&source, &formulas, remarks)?;
+    let mut footnotes = notes.number(&mut blocks, remarks);
+    refine::blocks(&mut blocks, true, remarks);
+    footnotes.iter_mut().for_each(|note| refine::blocks(note, false, remarks));
+    Ok((blocks, footnotes))
 }
 
 fn too_deep(line: usize) -> Problem {

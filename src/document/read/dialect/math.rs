@@ -1,0 +1,68 @@
+//! Formulas between dollar signs, told apart from prices and shell variables.
+
+use crate::document::chars::is_cjk;
+use crate::document::read::source;
+
+/// TeX that was lifted out of the source, so that its `_`, `*` and `|` are not read as Markdown.
+pub struct Formula {
+    pub tex: String,
+    /// Whether it stands on lines of its own.
+    pub displayed: bool,
+}
+
+/// Reads from the `$` at an offset: how many bytes are dealt with, and the formula if they are one.
+pub fn read(text: &str, at: usize) -> (usize, Option<Formula>) {
+    let rest = &text[at..];
+    let inline = |tex: &str| Formula { tex: tex.into(), displayed: false };
+    if rest.starts_with("$$") {
+        return double(text, at).map_or((2, None), |(length, formula)| (length, Some(formula)));
+    }
+    if let Some((tex, after)) = rest.strip_prefix("$`").and_then(|rest| rest.split_once('`'))
+        && after.starts_with('$')
+        && !tex.contains('\n')
+    {
+        return (tex.len() + 4, Some(inline(tex)));
+    }
+    single(text, at).map_or((1, None), |tex| (tex.len() + 2, Some(inline(tex))))
+}
+
+fn double(text: &str, at: usize) -> Option<(usize, Formula)> {
+    let (inside, _) = text[at + 2..].split_once("$$")?;
+    let length = inside.len() + 4;
+    let margin = source::margin(text, at);
+    let is_fenced = source::ends_line(text, at + 2);
+    if inside.contains('`') || !(is_fenced || (looks_like_tex(inside) && !inside.contains("\n\n")))
+    {
+        return None;
+    }
+    let quotes = margin.unwrap_or_default().trim_end();
+    let lines = inside.lines().map(|line| line.strip_prefix(quotes).unwrap_or(line).trim());
+    let tex = lines.filter(|line| !line.is_empty()).collect::<Vec<_>>().join("\n");
+    let displayed = is_fenced || (margin.is_some() && source::ends_line(text, at + length));
+    (!tex.is_empty()).then_some((length, Formula { tex, displayed }))
+}
+
+fn single(text: &str, at: usize) -> Option<&str> {
+    let rest = &text[at + 1..];
+    let mut stops = rest.match_indices(['$', '\n', '`']);
+    let (end, stop) = stops.find(|(end, stop)| *stop != "$" || !source::is_escaped(rest, *end))?;
+    let (tex, after) = (&rest[..end], &rest[end + 1..]);
+    let is_digit = |c: char| c.is_ascii_digit();
+    let is_name = |c: char| c.is_ascii_alphanumeric();
+
+    let is_price = text[..at].ends_with(is_name)
+        || after.starts_with(is_digit)
+        || (tex.starts_with(is_digit)
+            && tex.ends_with(is_digit)
+            && tex.contains(char::is_alphabetic)
+            && !tex.contains(['\\', '^', '_', '=', '+', '-', '<', '>', '/']));
+    let is_variable = after.starts_with(['{', '_'])
+        || (after.starts_with(is_name) && tex.ends_with(['/', ':', '.', ',', '-', '=', '&', '"']));
+    let is_tight = !tex.is_empty() && tex.trim().len() == tex.len();
+    (stop == "$" && is_tight && !is_price && !is_variable && looks_like_tex(tex)).then_some(tex)
+}
+
+/// Japanese between two dollar signs is a sentence, unless something that only TeX uses is there too.
+fn looks_like_tex(text: &str) -> bool {
+    !text.contains(is_cjk) || text.contains(['\\', '{', '^'])
+}

@@ -1,0 +1,94 @@
+//! What Zenn, Qiita, Obsidian and Japanese prose add to CommonMark, rewritten into forms that the
+//! parser knows, in one pass that leaves code alone.
+
+mod containers;
+mod emphasis;
+mod math;
+
+use std::cell::LazyCell;
+
+use self::containers::Containers;
+pub use self::math::Formula;
+use super::source::{self, Edit, FORMULA, NOTE, Source, WIDTH};
+use crate::document::Remark;
+
+/// The rewritten source, and the formulas that were lifted out of it.
+pub fn rewrite<'a>(source: Source<'a>, remarks: &mut Vec<Remark>) -> (Source<'a>, Vec<Formula>) {
+    let text = &*source.text;
+    // A survey costs a parse, which plain CommonMark never needs.
+    let survey = LazyCell::new(|| source.survey());
+    let is_live = |at| !source::is_escaped(text, at) && survey.code_at(at).is_none();
+    let mut edits: Vec<Edit> = Vec::new();
+    let mut formulas = Vec::new();
+    let mut containers = Containers::default();
+    // For each open bracket, the edit that makes it a footnote once it is closed.
+    let mut brackets: Vec<Option<usize>> = Vec::new();
+    let mut done = 0;
+
+    for (at, byte) in text.bytes().enumerate() {
+        if at < done || !byte.is_ascii() {
+            continue;
+        }
+        let rest = &text[at..];
+        match byte {
+            b'*' | b'~' | b'_' if !source::is_escaped(text, at) => {
+                done = at + rest.bytes().take_while(|&next| next == byte).count();
+                edits.extend(emphasis::mend(text, at..done).filter(|_| is_live(at)));
+            }
+            b'$' if is_live(at) && survey.is_in_words(at) => {
+                let (length, formula) = math::read(text, at);
+                done = at + length;
+                if let Some(formula) = formula {
+                    edits.push((at..done, format!("![]({FORMULA}{})", formulas.len()).into()));
+                    formulas.push(formula);
+                }
+            }
+            b':' if rest.starts_with(":::") => {
+                if let Some(margin) = source::margin(text, at).filter(|_| is_live(at))
+                    && let Some((length, html)) =
+                        containers.fence(margin, rest, source.line(at), remarks)
+                {
+                    done = at + length;
+                    edits.push((at..done, html.into()));
+                }
+            }
+            b'\n' => {
+                edits.extend(containers.end_of_line().map(|html| (at..at, html.into())));
+                if source::ends_line(text, at + 1) {
+                    brackets.clear();
+                }
+            }
+            b'^' if rest.starts_with("^[") && is_live(at) && survey.is_in_words(at) => {
+                brackets.push(Some(edits.len()));
+                edits.push((at..at + 1, "^".into()));
+                done = at + 2;
+            }
+            b'[' if !brackets.is_empty() && is_live(at) => brackets.push(None),
+            b']' => {
+                let note = brackets.pop_if(|_| is_live(at)).flatten();
+                if let Some(opening) = note.filter(|_| !rest.starts_with("](")) {
+                    edits[opening].1 = "!".into();
+                    edits.push((at + 1..at + 1, format!("({NOTE})").into()));
+                } else if let Some(edit) = picture_width(text, at).filter(|_| is_live(at)) {
+                    done = edit.0.end;
+                    edits.push(edit);
+                }
+            }
+            _ => {}
+        }
+    }
+    containers.finish(remarks);
+    (source.edited(&edits), formulas)
+}
+
+/// Moves the size in `](photo.png =250x)` into the address, where CommonMark allows it.
+fn picture_width(text: &str, bracket: usize) -> Option<Edit> {
+    let inside = text[bracket..].strip_prefix("](")?;
+    let end = inside.find([')', ']', '\n']).filter(|&end| inside[end..].starts_with(')'))?;
+    let (address, size) = inside[..end].rsplit_once(" =")?;
+    let (width, height) = size.split_once('x')?;
+    let is_size = width.bytes().chain(height.bytes()).all(|byte| byte.is_ascii_digit());
+    let start = bracket + "](".len();
+    is_size
+        .then(|| (start + address.trim_end().len()..start + end, format!("{WIDTH}{width}").into()))
+}

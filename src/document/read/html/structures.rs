@@ -1,0 +1,138 @@
+//! The HTML elements whose children have parts to play: lists, tables, figures and the like.
+
+use scraper::node::Element;
+
+use super::elements::{Dom, Reader};
+use crate::document::read::node::{self, Node};
+use crate::document::{
+    Block, BlockKind, Callout, Cell, Details, Figure, Inline, Item, List, Table, Tone,
+};
+
+/// The most empty cells that one `colspan` or `rowspan` may stand for.
+const WIDEST_SPAN: usize = 32;
+
+fn is(dom: &Dom, name: &str) -> bool {
+    dom.value().as_element().is_some_and(|element| element.name() == name)
+}
+
+impl Reader<'_> {
+    pub(super) fn list(&mut self, dom: Dom, element: &Element) -> BlockKind {
+        let first = element.attr("start").and_then(|start| start.parse::<u32>().ok()).unwrap_or(1);
+        let mut items: Vec<Item> = Vec::new();
+        for child in dom.children() {
+            let blocks = node::into_blocks(self.all([child]));
+            match items.last_mut() {
+                _ if blocks.is_empty() => {}
+                Some(last) if !is(&child, "li") => last.blocks.extend(blocks),
+                _ => items.push(Item { done: None, blocks }),
+            }
+        }
+        let start = (element.name() == "ol").then_some(first.into());
+        BlockKind::List(List { start, tight: true, items })
+    }
+
+    pub(super) fn container(&mut self, dom: Dom, element: &Element) -> BlockKind {
+        let (title, body) = self.titled(dom, "summary");
+        if element.name() == "details" {
+            return BlockKind::Details(Details { summary: title, body });
+        }
+        let tone = element.classes().find_map(Tone::named).unwrap_or(Tone::Note);
+        BlockKind::Callout(Callout { tone, title, body })
+    }
+
+    pub(super) fn figure(&mut self, dom: Dom) -> Vec<Block> {
+        let (caption, mut body) = self.titled(dom, "figcaption");
+        if let [Block { kind, .. }] = body.as_mut_slice()
+            && let BlockKind::Paragraph(run) = kind
+            && let Some(figure) = Figure::of(run)
+        {
+            *kind = BlockKind::Figure(Figure { caption, ..figure });
+        } else if !caption.is_empty() {
+            body.push(BlockKind::Paragraph(caption).at(self.line));
+        }
+        body
+    }
+
+    /// The words of the child with this name, and the other children.
+    fn titled(&mut self, dom: Dom, name: &str) -> (Vec<Inline>, Vec<Block>) {
+        let (mut title, mut body) = (Vec::new(), Vec::new());
+        for child in dom.children() {
+            if is(&child, name) { &mut title } else { &mut body }.extend(self.all([child]));
+        }
+        (node::into_trimmed_run(title), node::into_blocks(body))
+    }
+
+    /// The table, after its caption and anything else that stands outside its cells.
+    pub(super) fn table(&mut self, dom: Dom) -> Vec<Block> {
+        let line = self.line;
+        let mut table = Table { align: Vec::new(), head: Vec::new(), rows: Vec::new() };
+        let mut outside = Vec::new();
+        let mut spanned = Vec::new();
+        let groups = dom.children().flat_map(|child| {
+            let is_group = ["thead", "tbody", "tfoot"].iter().any(|name| is(&child, name));
+            if is_group { child.children().collect() } else { vec![child] }
+        });
+        for row in groups {
+            if !is(&row, "tr") {
+                outside.extend(self.all([row]));
+                continue;
+            }
+            let cells = self.row(row, &mut spanned, &mut outside);
+            let is_first = table.head.is_empty() && table.rows.is_empty();
+            if is_first && !row.children().any(|cell| is(&cell, "td")) {
+                table.head = cells;
+            } else {
+                table.rows.push(cells);
+            }
+        }
+        outside.push(Node::Block(BlockKind::Table(table).at(line)));
+        node::into_blocks(outside)
+    }
+
+    /// A row, with an empty cell wherever another reaches into it, so that columns stay in line.
+    /// `spanned` holds, for each column, how many more rows a cell above covers.
+    fn row(&mut self, row: Dom, spanned: &mut Vec<usize>, outside: &mut Vec<Node>) -> Vec<Cell> {
+        let mut cells = Vec::new();
+        for child in row.children() {
+            let Some(element) = child.value().as_element() else {
+                outside.extend(self.all([child]));
+                continue;
+            };
+            while let Some(rows @ 1..) = spanned.get_mut(cells.len()) {
+                *rows -= 1;
+                cells.push(Cell::new());
+            }
+            let span = |name| {
+                element.attr(name).and_then(|n| n.parse().ok()).unwrap_or(1).clamp(1, WIDEST_SPAN)
+            };
+            let columns = cells.len()..cells.len() + span("colspan");
+            cells.push(node::into_trimmed_run(self.all([child])));
+            cells.resize(columns.end, Cell::new());
+            spanned.resize(spanned.len().max(columns.end), 0);
+            spanned[columns].fill(span("rowspan") - 1);
+        }
+        let covered_at_the_end = spanned.iter_mut().skip(cells.len()).take(WIDEST_SPAN);
+        covered_at_the_end.for_each(|rows| *rows = rows.saturating_sub(1));
+        cells
+    }
+
+    pub(super) fn ruby(&mut self, dom: Dom) -> Vec<Node> {
+        let (mut nodes, mut base) = (Vec::new(), Vec::new());
+        for child in dom.children() {
+            if is(&child, "rt") {
+                let base =
+                    crate::document::text_of(&node::into_trimmed_run(std::mem::take(&mut base)));
+                nodes.push(Node::Inline(
+                    Inline::Ruby { base, reading: self.words(child) },
+                    self.line,
+                ));
+            } else if is(&child, "rp") {
+                self.children(child);
+            } else {
+                base.extend(self.all([child]));
+            }
+        }
+        nodes.extend(base);
+        nodes
+    }
+}

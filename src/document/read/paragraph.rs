@@ -1,0 +1,103 @@
+//! The lines of a paragraph that are blocks in their own right: pictures, captions and cards.
+
+use super::{address, node, prose, wraps};
+use crate::document::{Block, BlockKind, Figure, Inline, Remark, Style, flatten, text_of};
+
+/// One line of a paragraph's source.
+struct Line {
+    number: usize,
+    run: Vec<Inline>,
+    /// The wrap or break after it.
+    end: Option<Inline>,
+}
+
+/// The blocks that a paragraph starting on `line` stands for.
+pub fn split(run: Vec<Inline>, line: usize, cards: bool, remarks: &mut Vec<Remark>) -> Vec<Block> {
+    let mut blocks = Vec::new();
+    let mut lines = lines(run, line).into_iter().peekable();
+    let mut in_paragraph = false;
+    while let Some(Line { number, run, end }) = lines.next() {
+        let open = blocks
+            .last_mut()
+            .filter(|_| in_paragraph)
+            .and_then(|last: &mut Block| last.runs_mut().pop());
+        let in_sentence = is_in_sentence(open.as_deref(), lines.peek());
+        let card =
+            embed(&run, remarks).or_else(|| lone_address(&run).filter(|_| cards && !in_sentence));
+        in_paragraph = false;
+        if let Some(url) = card {
+            blocks.push(BlockKind::Card(url).at(number));
+            continue;
+        }
+        let mut run = prose::read(run, number, remarks);
+        if let Some(mut figure) = Figure::of(&run) {
+            let is_caption =
+                |next: &Line| matches!(next.run[..], [Inline::Styled(Style::Emphasis, _)]);
+            if let Some(Line { number, mut run, .. }) = lines.next_if(is_caption)
+                && let Some(Inline::Styled(_, caption)) = run.pop()
+            {
+                figure.caption = prose::read(caption, number, remarks);
+            }
+            blocks.push(BlockKind::Figure(figure).at(number));
+            continue;
+        }
+        run.extend(end);
+        in_paragraph = true;
+        match open {
+            Some(open) => open.append(&mut run),
+            None => blocks.push(BlockKind::Paragraph(run).at(number)),
+        }
+    }
+    for run in blocks.iter_mut().flat_map(Block::runs_mut) {
+        node::trim(run);
+        wraps::settle(run);
+    }
+    blocks.retain(|block| !matches!(&block.kind, BlockKind::Paragraph(run) if run.is_empty()));
+    blocks
+}
+
+fn lines(run: Vec<Inline>, mut number: usize) -> Vec<Line> {
+    let is_end = |inline: &Inline| matches!(inline, Inline::Wrap { .. } | Inline::Break);
+    let (mut lines, mut current) = (Vec::new(), Vec::new());
+    for inline in run {
+        if is_end(&inline) {
+            let run = std::mem::take(&mut current);
+            let length = 1 + flatten(&run).filter(|inner| is_end(inner)).count();
+            lines.push(Line { number, run, end: Some(inline) });
+            number += length;
+        } else {
+            current.push(inline);
+        }
+    }
+    lines.push(Line { number, run: current, end: None });
+    lines
+}
+
+/// Whether a line is the middle of an English sentence that happened to be wrapped around it.
+fn is_in_sentence(before: Option<&Vec<Inline>>, after: Option<&Line>) -> bool {
+    let leads_in = |c: char| c.is_ascii_lowercase() || c == ',';
+    before.is_some_and(|run| matches!(&run[..], [.., Inline::Text(words), Inline::Wrap { .. }] if words.is_ascii() && words.ends_with(leads_in)))
+        || after.is_some_and(|line| {
+            matches!(&line.run[..], [Inline::Text(words), ..]
+                if words.is_ascii() && words.starts_with(leads_in) && !address::is_web(words))
+        })
+}
+
+fn lone_address(run: &[Inline]) -> Option<String> {
+    let [Inline::Text(words)] = run else { return None };
+    address::is_alone(words.trim()).then(|| words.trim().into())
+}
+
+/// The address in a line such as `@[card](https://example.com)`.
+fn embed(run: &[Inline], remarks: &mut Vec<Remark>) -> Option<String> {
+    let [Inline::Text(at), Inline::Link(link)] = run else { return None };
+    let service = text_of(&link.text);
+    if at != "@" || !service.bytes().all(|byte| byte.is_ascii_lowercase()) {
+        return None;
+    }
+    let url = address::of_embed(&service, &link.url);
+    if url.is_none() {
+        remarks.push(Remark::new(link.line, format!("the embed `@[{service}]` is not known")));
+    }
+    url
+}

@@ -1,0 +1,74 @@
+//! What shows only once a block's text is whole: callouts, heading ids, figures and cards.
+
+use super::{node, paragraph, prose, wraps};
+use crate::document::{Block, BlockKind, Callout, Details, Heading, Inline, Remark, Tone, flatten};
+
+/// Refines blocks and all inside them. With `cards`, an address alone on a line becomes one.
+pub fn blocks(blocks: &mut Vec<Block>, cards: bool, remarks: &mut Vec<Remark>) {
+    for mut block in std::mem::take(blocks) {
+        match &mut block.kind {
+            BlockKind::Paragraph(run) => {
+                blocks.extend(paragraph::split(std::mem::take(run), block.line, cards, remarks));
+                continue;
+            }
+            BlockKind::Quote(body) => {
+                if let Some(callout) = callout(body) {
+                    block.kind = callout;
+                }
+            }
+            BlockKind::Heading(heading) => take_id(heading),
+            _ => {}
+        }
+        let line = block.line;
+        for run in block.runs_mut() {
+            *run = prose::read(std::mem::take(run), line, remarks);
+            wraps::settle(run);
+        }
+        let cards = cards && matches!(block.kind, BlockKind::Callout(_) | BlockKind::Details(_));
+        block.bodies_mut().into_iter().for_each(|body| self::blocks(body, cards, remarks));
+        blocks.push(block);
+    }
+}
+
+/// What a quote becomes if it starts with `[!NOTE]`, `[!tip] A title` or, folded, `[!faq]- A title`.
+fn callout(body: &mut Vec<Block>) -> Option<BlockKind> {
+    let Block { kind: BlockKind::Paragraph(run), line } = body.first_mut()? else { return None };
+    let Inline::Text(first) = run.first_mut()? else { return None };
+    let (name, rest) = first.strip_prefix("[!")?.split_once(']')?;
+    if name.is_empty() || !name.chars().all(|c| c.is_alphanumeric() || c == '-') {
+        return None;
+    }
+    let tone = Tone::named(&name.to_ascii_lowercase());
+    let is_folded = rest.starts_with('-');
+    // A kind that has no tone of its own, such as `[!example]`, is its own title.
+    let mut letters = name.chars();
+    let name: String = letters.next()?.to_uppercase().chain(letters).collect();
+    *first = rest.strip_prefix(['-', '+']).unwrap_or(rest).into();
+
+    let end = run.iter().position(|inline| matches!(inline, Inline::Wrap { .. } | Inline::Break));
+    let mut title: Vec<_> = run.drain(..end.unwrap_or(run.len())).collect();
+    *line += 1 + flatten(&title).filter(|inline| matches!(inline, Inline::Wrap { .. })).count();
+    node::trim(&mut title);
+    node::trim(run);
+    if title.is_empty() && (tone.is_none() || is_folded) {
+        title.push(Inline::Text(name));
+    }
+    let body = std::mem::take(body);
+    Some(if is_folded {
+        BlockKind::Details(Details { summary: title, body })
+    } else {
+        BlockKind::Callout(Callout { tone: tone.unwrap_or(Tone::Note), title, body })
+    })
+}
+
+/// Moves a closing `{#id}` from a heading's words to its id.
+fn take_id(heading: &mut Heading) {
+    if let Some(Inline::Text(last)) = heading.text.last_mut()
+        && let Some((words, id)) = last.strip_suffix('}').and_then(|last| last.rsplit_once("{#"))
+        && let Some(id) = id.split_whitespace().next()
+    {
+        heading.id = Some(id.into());
+        *last = words.into();
+        node::trim(&mut heading.text);
+    }
+}
