@@ -1,0 +1,116 @@
+//! What a model says to whoever prompted it, before and after the article.
+//!
+//! People also write "here is" and "let me know", so only the opening and closing paragraphs are
+//! read, and only for words that treat the article as something delivered.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::{finding, pattern};
+use crate::document::{Block, BlockKind, Document, Inline, flatten, text_of};
+use crate::problem::Problem;
+use crate::text;
+
+/// The paragraphs read at each end.
+const EDGE: usize = 2;
+/// Chatter is short, and a long paragraph could hold the words of a pattern far apart.
+const LONGEST_CHARS: usize = 400;
+
+// The patterns see folded text: lower case, with `!`, `?` and `:` in ASCII.
+static PREAMBLE: LazyLock<Regex> = LazyLock::new(|| {
+    let piece = "(記事|原稿|本文|下書き|ドラフト|草稿|ブログ|コラム|エッセイ)(案|の?本文|の?全文)?";
+    let post = "(article|post|draft|essay|piece|newsletter|write-up)";
+    let alternatives = [
+        "^(はい[、,。!]? ?)?(承知(いた|致)?しました|かしこまりました|了解(いた)?しました|もちろんです)[。!、]",
+        "^(はい[、,。!]? ?)?(わかりました|分かりました|了解です|もちろん)[。!、].*(記事|以下|作成|執筆)",
+        &format!(
+            "(^|[。!、] ?)(以下|下記|こちら)[がはに、][^。]*{piece}(です|になります|となります)([。:!]|$)"
+        ),
+        &format!(
+            "(^|[。!、] ?)(以下|下記)(に|の(通り|とおり|ように))[^。]*{piece}を(作成|執筆|生成|出力|お書き)"
+        ),
+        &format!(
+            "ご(依頼|要望|指定|指示)(の|に(基づ|沿|従)|いただ|どおり|通り)[^。]*{piece}(です|を(作成|執筆|生成|お書き))"
+        ),
+        "^(大変)?申し訳(ありません|ございません)[^。]*。?[^。]*(リクエスト|ご依頼|ご要望|お手伝い)[^。]*(できません|かねます)",
+        "^(sure|certainly|of course|absolutely|okay|ok|got it)( thing)?[!,.] (here(['’]s| is| are| you go)|below is|i(['’]d be happy|['’]ll write|['’]ve written| can help))",
+        "^(sure|certainly|of course)!$",
+        &format!(
+            "^(here(['’]s| is)|below is) (the|your|an?) ([^ .!?]+ )*{post}( [^.!?]*)?(:$| (you (asked|requested)|as requested|based on your))"
+        ),
+        &format!("^(here(['’]s| is)|below is) (the|your) ([^ .!?]+ )?([^ .!?]+ )?{post}[.!]?$"),
+        &format!("^as requested, .*{post}"),
+        "^(i['’]m sorry|i apologi[sz]e|sorry), but i (can['’]?t|cannot|am unable to) (help|assist|write|fulfil|comply|provide)",
+    ];
+    pattern(&alternatives.join("|"))
+});
+
+static CLOSING: LazyLock<Regex> = LazyLock::new(|| {
+    let edit = "(修正|調整|変更|追加|追記|加筆|リライト|書き直し)";
+    let aspect = "(トーン|文体|文字数|見出し案|タイトル案|要約版|英語版|短縮版|この記事|本記事)";
+    let rework = "(adjust|revise|expand|shorten|rewrite|tweak|tailor|modify)";
+    let alternatives = [
+        &format!(
+            "{edit}[^。]*(必要|ご希望|ご要望|したい|してほしい|点|箇所)[^。]*(お知らせ|お申し付け|おっしゃって|お伝え|ご指示)"
+        ),
+        &format!("{edit}[^。]*(必要|ご希望|ご要望)[^。]*(教えて|言って)ください"),
+        &format!(
+            "(必要|ご希望|ご要望)(であれば|でしたら|があれば|なら|に応じて)[^。]*{aspect}[^。]*(できます|可能です|いたします)"
+        ),
+        "(作成|修正|調整|追加|生成|お作り|ご用意)(いた)?しましょうか",
+        "(would you like|do you want) me to ",
+        "if you(['’]d| would)? (like|want|need) me to ",
+        &format!("if you(['’]d| would)? (like|want), i can (also )?{rework}"),
+        "let me know if you(['’]d| would)? (like|want|need) (any )?(further |more |other )?(changes|adjustments|revisions|edits|modifications|tweaks|a (shorter|longer|different) (version|tone))",
+        &format!(
+            "feel free to {rework} (it|this|the (tone|draft|article|post))[^.]* (to (fit|suit|match) your (voice|style|audience|blog|brand))"
+        ),
+        "i hope this (article|draft|post) meets your ",
+        r"^\(?(word count|文字数): ?約?[0-9,]+ ?(words|文字|字)?\)?$",
+    ];
+    pattern(&alternatives.join("|"))
+});
+
+/// Words that show a sentence to be for the readers after all.
+static TO_READERS: LazyLock<Regex> = LazyLock::new(|| {
+    pattern("コメント|前回|関連|参考|翻訳|転載|誤り|間違|誤字|プルリク|issue|comments|pull request")
+});
+
+pub(super) fn inspect(document: &Document) -> Vec<Problem> {
+    let has_words = |block: &&Block| !matches!(block.kind, BlockKind::Heading(_) | BlockKind::Rule);
+    let blocks = document.blocks.iter().filter(has_words);
+    // Past the first paragraph, a model can only be speaking if the article has not begun.
+    let before_heading = document.blocks.iter().take_while(has_words).take(EDGE);
+    let has_heading = document.blocks.iter().take(EDGE + 1).any(|block| !has_words(&block));
+    let opening = blocks.clone().take(1).chain(before_heading.filter(|_| has_heading));
+
+    let preambles = opening.filter(|block| says(block, &PREAMBLE)).map(|block| {
+        let what = "this reads like a model's answer to its prompt, not like the article";
+        finding(block.line, what, "Delete the paragraph")
+    });
+    let offers = blocks.rev().take(EDGE).filter(|block| says(block, &CLOSING)).map(|block| {
+        let what = "this reads like a model's closing words to whoever prompted it";
+        finding(block.line, what, "Delete the paragraph")
+    });
+    preambles.chain(offers).collect()
+}
+
+fn says(block: &Block, chatter: &Regex) -> bool {
+    let BlockKind::Paragraph(run) = &block.kind else { return false };
+    let words = text_of(run);
+    if words.chars().nth(LONGEST_CHARS).is_some()
+        || flatten(run).any(|inline| matches!(inline, Inline::Link(_)))
+    {
+        return false;
+    }
+    let words = without_quotations(&text::fold(&text::one_line(&words)));
+    chatter.is_match(words.trim()) && !TO_READERS.is_match(&words)
+}
+
+/// The words with each quotation emptied: an article may well quote what a model said.
+fn without_quotations(words: &str) -> String {
+    static QUOTATION: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r#"「[^」]*」|『[^』]*』|“[^”]*”|"[^"]*""#));
+    QUOTATION.replace_all(words, "「」").into_owned()
+}

@@ -1,0 +1,42 @@
+//! Code fences that have swallowed the article.
+
+use super::{Subject, finding};
+use crate::document::{Block, BlockKind};
+use crate::problem::Problem;
+
+pub(super) fn inspect(subject: &Subject) -> Vec<Problem> {
+    let wrapped = wrapping_fence(subject).map(|line| {
+        finding(line, "the whole article is inside a code fence", "Remove the outer fence")
+    });
+    let unclosed = subject.document.unclosed_fence().map(|line| {
+        let remedy = "Close it, and check that the text was not cut short";
+        finding(line, "this code fence is never closed", remedy)
+    });
+    wrapped.or(unclosed).into_iter().collect()
+}
+
+/// The line of a fence that a model put round its answer.
+fn wrapping_fence(subject: &Subject) -> Option<usize> {
+    let is_heading = |block: &&Block| matches!(block.kind, BlockKind::Heading(_));
+    let body: Vec<_> = subject.document.blocks.iter().filter(|block| !is_heading(block)).collect();
+    // A sentence of introduction may come first.
+    body.iter().take(2).enumerate().find_map(|(index, block)| {
+        let BlockKind::Code(code) = &block.kind else { return None };
+        let is_alone = body.len() == 1;
+        let wraps = match code.language.as_deref().map(str::to_ascii_lowercase).as_deref() {
+            Some("markdown" | "md" | "mdx") => {
+                // The article's own fences close the outer one early, and its end is left over.
+                let is_broken_up = index == 0 && subject.markdown.trim_end().ends_with("```");
+                let characters = code.text.chars().filter(|c| !c.is_whitespace()).count();
+                let is_nearly_all = characters * 10 > subject.document.characters() * 9;
+                is_alone || is_broken_up || is_nearly_all
+            }
+            None | Some("text" | "txt" | "plaintext") => {
+                is_alone
+                    || (index == 0 && code.text.starts_with("# ") && code.text.contains("\n## "))
+            }
+            Some(_) => false,
+        };
+        (wraps && code.file.is_none()).then_some(block.line)
+    })
+}

@@ -1,0 +1,78 @@
+//! Markdown that failed to parse, so that readers would see its markers.
+//!
+//! The same characters have honest uses, as in `2**10`, `src/**/*.rs` and `#hashtag`. Those pass.
+
+use std::sync::LazyLock;
+
+use regex::{Regex, RegexSet};
+
+use super::pattern;
+use super::prose::Prose;
+use crate::problem::Problem;
+
+const ESCAPE: &str = "or put a backslash before it to show it";
+
+/// A pattern, what would show, and how to mend it.
+#[rustfmt::skip]
+const SLIPS: [(&str, &str, &str); 9] = [
+    (r"^#{2,6}[^#]|^#[ \u{3000}]", "the `#` of a heading", "Start the line with it and follow it with an ASCII space"),
+    (r"\]\((https?://|\.{0,2}/|[^()]*\.(png|jpe?g|gif|webp|svg|md)[ )])|!\[[^\[\]]*\]\(", "the brackets of a link or picture", "Close the brackets, and write a space in the address as %20"),
+    (r"\[[^\[\]]*[^\[\]0-9][^\[\]]*\]( \(|（)https?://", "the brackets of a link", "Put ASCII parentheses straight after the `]`"),
+    (r"(^|[ 。、ぁ-ん])\[[^\[\]]*[a-z][^\[\]]*\]\[[a-z0-9 _-]*\]", "a link whose reference is not defined", "Add a line `[reference]: address`"),
+    (r"\[\^([0-9]+|[a-z_]{2,}[a-z0-9_-]*)\]([^+*{]|$)", "the mark of a footnote that is not defined", "Add a line `[^name]: text`"),
+    (r"^\|? *:?-{3,}:? *(\| *:?-+:? *)+\|?$|^\| *:?-{3,}:? *\|$", "the bars of a table", "Give its head as many cells as its row of dashes"),
+    (r"```|^~~~[a-z]+$", "a code fence", "Put each fence on a line of its own"),
+    (r"^:::", "the `:::` of a block", "Open and close the block, each on a line of its own"),
+    (r"(^|[^~])~~[^~]+~~([^~]|$)", "the `~~` of struck-out text", "Leave no space inside the markers"),
+];
+
+pub(super) fn inspect(prose: &Prose) -> Vec<Problem> {
+    static PATTERNS: LazyLock<RegexSet> =
+        LazyLock::new(|| RegexSet::new(SLIPS.map(|(slip, ..)| slip)).expect("valid patterns"));
+    static IN_LABEL: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r"^#{1,6} |\*\*[^*]+\*\*|\]\(https?://"));
+
+    let mut findings = Vec::new();
+    for line in &prose.body {
+        let slip = PATTERNS.matches(line.text.trim()).into_iter().next();
+        let bold = ("the `**` of bold text", "Pair the markers, with no space inside them");
+        let shown = slip.map(|index| (SLIPS[index].1, SLIPS[index].2));
+        if let Some((marker, mend)) = shown.or_else(|| has_stray_bold(&line.text).then_some(bold)) {
+            let what = format!("{marker} would show");
+            findings.push(line.place.finding(what, format!("{mend}, {ESCAPE}")));
+        }
+    }
+    findings.extend(prose.labels.iter().filter(|label| IN_LABEL.is_match(&label.text)).map(
+        |label| {
+            let what = "Markdown in a title, description or tag would show";
+            label.place.finding(what, "Write it as plain text")
+        },
+    ));
+    findings
+}
+
+fn has_stray_bold(line: &str) -> bool {
+    line.match_indices("**").any(|(start, marker)| {
+        let (before, after) = (&line[..start], &line[start + marker.len()..]);
+        let is_mask = before.ends_with('*') || after.starts_with("**");
+        let is_glob = before.ends_with('/') || after.starts_with('/');
+        let is_named = before.ends_with(['「', '"', '“', '(', '（'])
+            && after.starts_with(['」', '"', '”', ')', '）']);
+        let is_python = after.starts_with("kw") || after.starts_with('=');
+        !(is_mask || is_glob || is_named || is_python || is_power(before, after))
+    })
+}
+
+/// Whether `**` between these is an operator: evenly spaced, with a number or a letter to raise by.
+fn is_power(before: &str, after: &str) -> bool {
+    let is_even = before.ends_with(' ') == after.starts_with(' ');
+    let has_base = before.trim_end().ends_with(|c: char| c.is_ascii_alphanumeric() || c == ')');
+    let has_exponent = match after.trim_start().as_bytes() {
+        [b'0'..=b'9' | b'(', ..] | [b'-', b'0'..=b'9', ..] => true,
+        [letter, rest @ ..] => {
+            letter.is_ascii_alphabetic() && !rest.first().is_some_and(u8::is_ascii_alphabetic)
+        }
+        [] => false,
+    };
+    is_even && has_base && has_exponent
+}
