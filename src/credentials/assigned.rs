@@ -83,7 +83,7 @@ pub(super) fn named_values(text: &str) -> impl Iterator<Item = Found> {
         let after = Some(at + sign.len()).filter(|&after| after > found_to)?;
         let start = after + value_offset(&text[after..]);
         let near = leading(&text[start..text.floor_char_boundary(start + JUDGED)], is_value);
-        if near.len() < Secret::Password.shortest() {
+        if near.len() < Secret::Password.shortest() || text[..after].ends_with("::") {
             return None;
         }
         let secret = Secret::named(&text[text.ceil_char_boundary(at.saturating_sub(REACH))..at])?;
