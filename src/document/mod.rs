@@ -18,7 +18,7 @@ pub use self::front::FrontMatter;
 pub use self::outline::{Chapter, LinkRef, PictureRef, anchor};
 pub use self::read::address::is_web;
 pub use self::tree::*;
-pub use self::walk::{flatten, for_each_inline, for_each_run, run_together, text_of};
+pub use self::walk::{flatten, for_each_inline, for_each_run, run_together, text_of, trim};
 use crate::problem::Problem;
 
 /// An article.

@@ -1,6 +1,6 @@
 //! What can be asked of a document: its pictures, links, chapters and words.
 
-use super::walk::{descend, push_words};
+use super::walk::descend;
 use super::{Block, BlockKind, Document, Figure, Heading, Inline, chars, flatten, text_of};
 use crate::text;
 
@@ -209,7 +209,7 @@ fn add_run(run: &[Inline], passage: &mut String, passages: &mut Vec<String>) {
             | Inline::Break
             | Inline::Styled(Superscript | Subscript, _) => passages.push(std::mem::take(passage)),
             _ => {
-                push_words(inline, passage);
+                passage.push_str(&inline.own_words());
                 add_run(inline.children(), passage, passages);
             }
         }

@@ -1,5 +1,7 @@
 //! Ways through the tree.
 
+use std::borrow::Cow;
+
 use super::{Block, BlockKind, Callout, Details, Document, Figure, Heading, Inline, Link};
 
 impl Document {
@@ -75,6 +77,20 @@ impl Block {
 }
 
 impl Inline {
+    /// The words that this piece holds itself, not those of its children.
+    pub fn own_words(&self) -> Cow<'_, str> {
+        match self {
+            Self::Text(text)
+            | Self::Code(text)
+            | Self::Math(text)
+            | Self::Ruby { base: text, .. } => text.into(),
+            Self::Escaped(marker) => marker.to_string().into(),
+            Self::Wrap { space: true } => " ".into(),
+            Self::Break => "\n".into(),
+            _ => "".into(),
+        }
+    }
+
     /// The text inside a style or a link.
     pub fn children(&self) -> &[Inline] {
         match self {
@@ -111,23 +127,7 @@ pub fn flatten(run: &[Inline]) -> impl Iterator<Item = &Inline> {
 
 /// The words of a run, without pictures, readings and footnote marks.
 pub fn text_of(run: &[Inline]) -> String {
-    let mut words = String::new();
-    flatten(run).for_each(|inline| push_words(inline, &mut words));
-    words
-}
-
-/// Appends the words that a piece holds itself, not those of its children.
-pub(super) fn push_words(inline: &Inline, words: &mut String) {
-    match inline {
-        Inline::Text(text)
-        | Inline::Code(text)
-        | Inline::Math(text)
-        | Inline::Ruby { base: text, .. } => words.push_str(text),
-        Inline::Escaped(marker) => words.push(*marker),
-        Inline::Wrap { space: true } => words.push(' '),
-        Inline::Break => words.push('\n'),
-        _ => {}
-    }
+    flatten(run).map(Inline::own_words).collect()
 }
 
 /// Blocks as one run with a line for each, for places that hold nothing but running text.
@@ -201,5 +201,25 @@ pub fn for_each_inline(run: &mut [Inline], change: &mut impl FnMut(&mut Inline))
         if let Some(children) = inline.children_mut() {
             for_each_inline(children, change);
         }
+    }
+}
+
+/// Takes spaces and line ends off both ends of a run.
+pub fn trim(run: &mut Vec<Inline>) {
+    while run.pop_if(|last| is_blank(last)).is_some() {}
+    let blanks = run.iter().take_while(|inline| is_blank(inline)).count();
+    run.drain(..blanks);
+    if let Some(Inline::Text(last)) = run.last_mut() {
+        last.truncate(last.trim_end_matches(' ').len());
+    }
+    if let Some(Inline::Text(first)) = run.first_mut() {
+        first.drain(..first.len() - first.trim_start_matches(' ').len());
+    }
+}
+
+pub(super) fn is_blank(inline: &Inline) -> bool {
+    match inline {
+        Inline::Text(words) => words.trim_start_matches(' ').is_empty(),
+        other => matches!(other, Inline::Wrap { .. } | Inline::Break),
     }
 }

@@ -1,6 +1,6 @@
 //! What a copy refers to that only its target can supply.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
@@ -14,6 +14,11 @@ pub struct Assets {
     pub pictures: BTreeMap<String, PlacedPicture>,
     /// note's cards, by their address.
     pub embeds: BTreeMap<String, Embed>,
+    /// The references to pictures that note or Substack would not take. Words mark their places.
+    pub refused: BTreeSet<String>,
+    /// The article's address on the blog. On note and Substack a relative link is resolved against
+    /// it, and without it is plain words.
+    pub home: Option<url::Url>,
 }
 
 /// A picture as a target serves it.

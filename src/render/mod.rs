@@ -1,12 +1,19 @@
 //! The copies of a document: one tree in, one target's bytes out, with no I/O.
 
+mod anchors;
 mod assets;
 mod blog;
 mod html;
+mod lower;
+mod markdown;
+mod math;
+mod note;
+mod substack;
 mod words;
 
 pub use self::assets::{Assets, Embed, EmbedRequest, PlacedPicture};
-use crate::document::{Document, Remark};
+pub use self::markdown::markdown;
+use crate::document::{Block, BlockKind, Document, Remark};
 use crate::target::Target;
 
 /// One copy of a document.
@@ -49,11 +56,19 @@ pub enum Generator {
 }
 
 /// Renders the body of a document for a target.
-pub fn render(document: &Document, _to: Target, assets: &Assets) -> Rendered {
-    blog::render(document, assets)
+pub fn render(document: &Document, to: Target, assets: &Assets) -> Rendered {
+    let mut rendered = match to {
+        Target::Blog => blog::render(document, assets),
+        Target::Note => note::render(document, assets),
+        Target::Substack => substack::render(document, assets),
+    };
+    rendered.changes.sort();
+    rendered.changes.dedup();
+    rendered
 }
 
-/// The body of a document as Markdown that survives a generator with its default settings.
-pub fn markdown(document: &Document, _generator: Generator, _assets: &Assets) -> String {
-    document.plain_text()
+/// How many levels a document's headings move down, so that the title is its page's only H1.
+fn demotion(document: &Document) -> u8 {
+    let is_h1 = |block: &&Block| matches!(&block.kind, BlockKind::Heading(h) if h.level == 1);
+    u8::from(document.all_blocks().iter().any(is_h1))
 }

@@ -11,6 +11,12 @@ pub struct Words {
     pub footnotes: &'static str,
     /// What the link from a footnote to its mark is called.
     pub back: &'static str,
+    /// What stands in the place of a picture that cannot be shown.
+    pub picture: &'static str,
+    /// What follows a label.
+    pub colon: &'static str,
+    /// What goes round an aside.
+    pub brackets: (&'static str, &'static str),
 }
 
 impl Words {
@@ -22,12 +28,18 @@ impl Words {
                 details: "詳細",
                 footnotes: "脚注",
                 back: "本文に戻る",
+                picture: "画像",
+                colon: "：",
+                brackets: ("（", "）"),
             },
             _ => &Self {
                 tones: ["Note", "Tip", "Important", "Warning", "Caution"],
                 details: "Details",
                 footnotes: "Footnotes",
                 back: "Back to the text",
+                picture: "Picture",
+                colon: ": ",
+                brackets: (" (", ")"),
             },
         }
     }

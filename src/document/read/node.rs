@@ -1,6 +1,7 @@
 //! Pieces of the tree before it is known whether they will stand as blocks or as running text.
 
 use super::address;
+use crate::document::walk::{is_blank, trim};
 use crate::document::{Block, BlockKind, Inline, Link, Picture, Remark, Style};
 use crate::text;
 
@@ -65,26 +66,6 @@ pub fn push(run: &mut Vec<Inline>, inline: Inline) {
         (_, Inline::Text(words)) if words.is_empty() => {}
         (Some(Inline::Text(last)), Inline::Text(words)) => last.push_str(&words),
         (_, inline) => run.push(inline),
-    }
-}
-
-/// Takes spaces and line ends off both ends of a run.
-pub fn trim(run: &mut Vec<Inline>) {
-    while run.pop_if(|last| is_blank(last)).is_some() {}
-    let blanks = run.iter().take_while(|inline| is_blank(inline)).count();
-    run.drain(..blanks);
-    if let Some(Inline::Text(last)) = run.last_mut() {
-        last.truncate(last.trim_end_matches(' ').len());
-    }
-    if let Some(Inline::Text(first)) = run.first_mut() {
-        first.drain(..first.len() - first.trim_start_matches(' ').len());
-    }
-}
-
-fn is_blank(inline: &Inline) -> bool {
-    match inline {
-        Inline::Text(words) => words.trim_start_matches(' ').is_empty(),
-        other => matches!(other, Inline::Wrap { .. } | Inline::Break),
     }
 }
 

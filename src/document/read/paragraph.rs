@@ -1,7 +1,7 @@
 //! The lines of a paragraph that are blocks in their own right: pictures, captions and cards.
 
-use super::{address, node, prose, wraps};
-use crate::document::{Block, BlockKind, Figure, Inline, Remark, Style, flatten, text_of};
+use super::{address, prose, wraps};
+use crate::document::{Block, BlockKind, Figure, Inline, Remark, Style, flatten, text_of, trim};
 
 /// One line of a paragraph's source.
 struct Line {
@@ -49,7 +49,7 @@ pub fn split(run: Vec<Inline>, line: usize, cards: bool, remarks: &mut Vec<Remar
         }
     }
     for run in blocks.iter_mut().flat_map(Block::runs_mut) {
-        node::trim(run);
+        trim(run);
         wraps::settle(run);
     }
     blocks.retain(|block| !matches!(&block.kind, BlockKind::Paragraph(run) if run.is_empty()));

@@ -1,7 +1,9 @@
 //! What shows only once a block's text is whole: callouts, heading ids, figures and cards.
 
-use super::{node, paragraph, prose, wraps};
-use crate::document::{Block, BlockKind, Callout, Details, Heading, Inline, Remark, Tone, flatten};
+use super::{paragraph, prose, wraps};
+use crate::document::{
+    Block, BlockKind, Callout, Details, Heading, Inline, Remark, Tone, flatten, trim,
+};
 
 /// Refines blocks and all inside them. With `cards`, an address alone on a line becomes one.
 pub fn blocks(blocks: &mut Vec<Block>, cards: bool, remarks: &mut Vec<Remark>) {
@@ -48,8 +50,8 @@ fn callout(body: &mut Vec<Block>) -> Option<BlockKind> {
     let end = run.iter().position(|inline| matches!(inline, Inline::Wrap { .. } | Inline::Break));
     let mut title: Vec<_> = run.drain(..end.unwrap_or(run.len())).collect();
     *line += 1 + flatten(&title).filter(|inline| matches!(inline, Inline::Wrap { .. })).count();
-    node::trim(&mut title);
-    node::trim(run);
+    trim(&mut title);
+    trim(run);
     if title.is_empty() && (tone.is_none() || is_folded) {
         title.push(Inline::Text(name));
     }
@@ -69,6 +71,6 @@ fn take_id(heading: &mut Heading) {
     {
         heading.id = Some(id.into());
         *last = words.into();
-        node::trim(&mut heading.text);
+        trim(&mut heading.text);
     }
 }

@@ -2,8 +2,9 @@
 
 use math_core::MathDisplay;
 
-use super::{Page, math};
+use super::Page;
 use crate::document::{Inline, Picture, Remark, Style};
+use crate::render::math;
 
 impl Page<'_> {
     pub(super) fn wrap(&mut self, open: &'static str, run: &[Inline], close: &'static str) {

@@ -1,13 +1,11 @@
 //! The blog's copy: HTML that shows everything in the tree, with no script and no frames.
 
-mod anchors;
 mod highlight;
 mod inlines;
-mod math;
 
 use math_core::MathDisplay;
 
-use self::anchors::Anchors;
+use super::anchors::Anchors;
 use super::html::Html;
 use super::words::Words;
 use super::{Assets, Rendered, TocEntry};
@@ -17,12 +15,11 @@ use crate::document::{
 };
 
 pub fn render(document: &Document, assets: &Assets) -> Rendered {
-    let is_h1 = |block: &&Block| matches!(&block.kind, BlockKind::Heading(h) if h.level == 1);
     let mut page = Page {
         html: Html::default(),
         assets,
         words: Words::of(document),
-        demote: u8::from(document.all_blocks().iter().any(is_h1)),
+        demote: super::demotion(document),
         anchors: Anchors::default(),
         cited: vec![false; document.footnotes.len()],
         line: 0,
@@ -43,7 +40,7 @@ struct Page<'a> {
     html: Html,
     assets: &'a Assets,
     words: &'static Words,
-    /// How many levels headings move down, so that the title is the page's only H1.
+    /// How many levels headings move down.
     demote: u8,
     anchors: Anchors,
     /// Whether each footnote's first mark has been written.

@@ -5,7 +5,11 @@ use std::sync::LazyLock;
 use math_core::{LatexToMathML, MathCoreConfig, MathDisplay};
 
 static CONVERTER: LazyLock<LatexToMathML> = LazyLock::new(|| {
-    let config = MathCoreConfig { allow_unreliable_rendering: true, ..MathCoreConfig::default() };
+    let config = MathCoreConfig {
+        annotation: true,
+        allow_unreliable_rendering: true,
+        ..MathCoreConfig::default()
+    };
     LatexToMathML::new(config).expect("there are no macros to be wrong")
 });
 

@@ -1,0 +1,104 @@
+//! Passes that turn what a target lacks into what it has, keeping every word.
+//!
+//! Each takes the tree to a simpler tree and notes what it changed. A renderer names the passes
+//! that it needs, and then meets only nodes that its target can show.
+
+mod blocks;
+mod inlines;
+mod nesting;
+mod pictures;
+mod tables;
+
+use super::words::Words;
+use crate::document::{Block, Document, Inline, Remark, Style, for_each_run};
+
+/// A copy of a document on its way down.
+pub struct Lowering {
+    pub blocks: Vec<Block>,
+    pub footnotes: Vec<Vec<Block>>,
+    pub changes: Vec<Remark>,
+    pub words: &'static Words,
+}
+
+/// What a step has at hand: the line that it is on, and the list of changes.
+pub struct Place<'a> {
+    pub line: usize,
+    changes: &'a mut Vec<Remark>,
+}
+
+impl Place<'_> {
+    /// Notes a change on this line.
+    pub fn changed(&mut self, what: &str) {
+        if self.changes.last().is_none_or(|last| last.line != self.line || last.what != what) {
+            self.changes.push(Remark::new(self.line, what));
+        }
+    }
+}
+
+impl Lowering {
+    pub fn of(document: &Document) -> Self {
+        Self {
+            blocks: document.blocks.clone(),
+            footnotes: document.footnotes.clone(),
+            changes: Vec::new(),
+            words: Words::of(document),
+        }
+    }
+
+    /// Hands every block, innermost first, to a step that pushes what is to stand in its place.
+    pub fn each_block(
+        &mut self,
+        mut step: impl FnMut(Block, &mut Vec<Block>, &mut Place),
+    ) -> &mut Self {
+        fn visit(
+            blocks: &mut Vec<Block>,
+            step: &mut impl FnMut(Block, &mut Vec<Block>, &mut Place),
+            place: &mut Place,
+        ) {
+            for mut block in std::mem::replace(blocks, Vec::with_capacity(blocks.len())) {
+                block.bodies_mut().into_iter().for_each(|body| visit(body, step, place));
+                place.line = block.line;
+                step(block, blocks, place);
+            }
+        }
+        let mut place = Place { line: 0, changes: &mut self.changes };
+        for blocks in std::iter::once(&mut self.blocks).chain(&mut self.footnotes) {
+            visit(blocks, &mut step, &mut place);
+        }
+        self
+    }
+
+    /// Hands every piece of running text, innermost first, to a step that pushes what is to stand
+    /// in its place.
+    pub fn each_inline(
+        &mut self,
+        mut step: impl FnMut(Inline, &mut Vec<Inline>, &mut Place),
+    ) -> &mut Self {
+        let changes = &mut self.changes;
+        for blocks in std::iter::once(&mut self.blocks).chain(&mut self.footnotes) {
+            for_each_run(blocks, &mut |run, line| {
+                rewrite(run, &mut step, &mut Place { line, changes })
+            });
+        }
+        self
+    }
+}
+
+/// [`Lowering::each_inline`] for one run.
+pub fn rewrite(
+    run: &mut Vec<Inline>,
+    step: &mut impl FnMut(Inline, &mut Vec<Inline>, &mut Place),
+    place: &mut Place,
+) {
+    for mut inline in std::mem::replace(run, Vec::with_capacity(run.len())) {
+        if let Some(children) = inline.children_mut() {
+            rewrite(children, step, place);
+        }
+        place.line += usize::from(matches!(inline, Inline::Wrap { .. } | Inline::Break));
+        step(inline, run, place);
+    }
+}
+
+fn bold(run: Vec<Inline>) -> Inline {
+    Inline::Styled(Style::Strong, run)
+}

@@ -1,0 +1,59 @@
+//! Tables, as rows that read well on a phone.
+
+use super::{Lowering, bold};
+use crate::document::{BlockKind, Cell, Inline, Table, flatten, text_of};
+use crate::text;
+
+/// The most characters of a heading that are repeated in each row.
+const LONGEST_LABEL: usize = 60;
+
+impl Lowering {
+    /// A table becomes a line of its headings, and then a paragraph for each row: the first cell in
+    /// bold, and every other on a line of its own after its column's heading.
+    pub fn tables(&mut self) -> &mut Self {
+        let colon = self.words.colon;
+        self.each_block(|block, out, place| {
+            let BlockKind::Table(Table { mut head, rows, .. }) = block.kind else {
+                return out.push(block);
+            };
+            place.changed("a table becomes labelled rows");
+            let labels: Vec<_> = head.iter().map(|heading| label(heading, colon)).collect();
+            head.retain(|heading| !heading.is_empty());
+            if !head.is_empty() {
+                let headings = bold(head.join(&Inline::text(" / ")));
+                out.push(BlockKind::Paragraph(vec![headings]).at(block.line));
+            }
+            let rows =
+                rows.into_iter().map(|cells| row(cells, &labels)).filter(|run| !run.is_empty());
+            out.extend(rows.map(|run| BlockKind::Paragraph(run).at(block.line)));
+        })
+    }
+}
+
+fn row(cells: Vec<Cell>, labels: &[Vec<Inline>]) -> Vec<Inline> {
+    let mut run = Vec::new();
+    for (column, cell) in cells.into_iter().enumerate().filter(|(_, cell)| !cell.is_empty()) {
+        if column == 0 {
+            run.push(bold(cell));
+            continue;
+        }
+        if !run.is_empty() {
+            run.push(Inline::Break);
+        }
+        run.extend(labels.get(column).into_iter().flatten().cloned().chain(cell));
+    }
+    run
+}
+
+/// A heading as it is repeated: its words alone, unless it is short and holds a formula.
+fn label(heading: &[Inline], colon: &str) -> Vec<Inline> {
+    let words = text::one_line(&text_of(heading));
+    let is_plain = |inline: &Inline| matches!(inline, Inline::Text(_) | Inline::Math(_));
+    if words.is_empty() {
+        Vec::new()
+    } else if flatten(heading).all(is_plain) && words.chars().count() <= LONGEST_LABEL {
+        [heading, &[Inline::text(colon)]].concat()
+    } else {
+        vec![Inline::Text(text::shorten(&words, LONGEST_LABEL) + colon)]
+    }
+}
