@@ -1,1 +1,9 @@
-//! Tests of blog.
+//! The blog, against real git repositories.
+
+mod build;
+mod bundles;
+mod ownership;
+mod pages;
+mod recovery;
+mod remote;
+pub mod rig;
