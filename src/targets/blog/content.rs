@@ -33,6 +33,21 @@ pub struct Heading {
     pub cover_is_card: bool,
 }
 
+impl Heading {
+    /// The heading of a released revision.
+    pub fn of(revision: &Revision) -> Self {
+        Self {
+            title: revision.title.clone(),
+            slug: revision.slug.clone(),
+            description: revision.description.clone(),
+            date: revision.date,
+            tags: revision.tags.clone(),
+            cover: Some(revision.cover.file.clone()),
+            cover_is_card: revision.cover_is_card,
+        }
+    }
+}
+
 /// A post, ready to be placed.
 #[derive(Debug)]
 pub struct Content {
@@ -53,16 +68,7 @@ pub struct Content {
 impl Content {
     /// A released revision, for a generator or else for the built-in blog.
     pub fn released(revision: &Revision, generator: Option<Generator>) -> Result<Self, Problem> {
-        let heading = Heading {
-            title: revision.title.clone(),
-            slug: revision.slug.clone(),
-            description: revision.description.clone(),
-            date: revision.date,
-            tags: revision.tags.clone(),
-            cover: Some(revision.cover.file.clone()),
-            cover_is_card: revision.cover_is_card,
-        };
-        Ok(Self::new(heading, &revision.document()?, &revision.pictures, generator))
+        Ok(Self::new(Heading::of(revision), &revision.document()?, &revision.pictures, generator))
     }
 
     /// A document whose `pictures` will lie beside its page.
@@ -128,7 +134,8 @@ pub fn pictures(revision: &Revision) -> impl Iterator<Item = &Picture> {
     [&revision.cover].into_iter().chain(revision.pictures.values())
 }
 
-fn beside(picture: &Picture) -> PlacedPicture {
+/// A picture that is served beside the page that shows it.
+pub fn beside(picture: &Picture) -> PlacedPicture {
     let Picture { file, mime, bytes, width, height, .. } = picture.clone();
     PlacedPicture { url: format!("./{file}"), width, height, bytes, mime }
 }

@@ -28,13 +28,13 @@ use url::Url;
 
 use self::allowance::Tally;
 use self::bundle::Bundles;
-pub use self::content::Heading;
+pub use self::content::{Heading, beside};
 use self::entry::Spot;
 pub use self::local::{Served, serve_local};
 pub use self::publisher::publisher;
 pub use self::rebuild::{Built, rebuild};
 use self::theme::Theme;
-pub use self::trial::{Sample, trial};
+pub use self::trial::{Sample, sample_page, trial};
 use crate::cx::Cx;
 use crate::desk::{Desk, settings};
 use crate::hash::Digest;

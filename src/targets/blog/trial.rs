@@ -11,7 +11,7 @@ use super::content::{Content, Heading};
 use super::lists::Lists;
 use super::output::Output;
 use super::rebuild::{BATCH, Built};
-use super::theme::post_address;
+use super::theme::{Theme, post_address};
 use crate::cx::Cx;
 use crate::desk::Desk;
 use crate::document::Document;
@@ -30,6 +30,22 @@ pub struct Sample {
     pub pictures: BTreeMap<String, Picture>,
     /// The content of those and of the cover, by file name.
     pub files: BTreeMap<String, Vec<u8>>,
+}
+
+/// The page that the built-in blog would give a post. It expects to be served two folders below the
+/// theme's static files, with its pictures beside it.
+pub fn sample_page(
+    desk: &Desk,
+    heading: Heading,
+    document: &Document,
+    pictures: &BTreeMap<String, Picture>,
+) -> Result<String, Problem> {
+    let settings = desk.settings();
+    let nowhere = || Url::parse("http://127.0.0.1/").expect("a valid address");
+    let url = settings.blog.as_ref().map_or_else(nowhere, |blog| blog.url.0.clone());
+    let theme = Theme::load(desk.templates(), &settings.site, &url)?;
+    let content = Content::new(heading, document, pictures, None);
+    content.page(&theme, &content.card, &content.tags, "")
 }
 
 /// Builds the built-in blog into `out` from whatever `read` makes of each of `folders`. `local` is
