@@ -1,5 +1,7 @@
 //! Measuring text with the renderer that will draw it.
 
+use std::collections::BTreeMap;
+
 use resvg::usvg::Node;
 use unicode_normalization::UnicodeNormalization;
 use unicode_properties::{EmojiStatus, UnicodeEmoji};
@@ -31,8 +33,21 @@ impl Glyph {
 /// so is any other character that would be drawn as an empty box.
 pub(super) fn of(text: &str) -> Result<Vec<Glyph>, Problem> {
     let plain: String = text.nfc().filter(|&c| !is_emoji_part(c)).collect();
-    let (glyphs, all_drawn) = shape(&plain)?;
-    if all_drawn { Ok(glyphs) } else { Ok(shape(&Glyph::text_of(&glyphs))?.0) }
+    let plain = text::one_line(&plain);
+    let widths = measure(&plain)?;
+    let mut glyphs: Vec<Glyph> = Vec::new();
+    let mut rest = plain.trim();
+    // The renderer lists glyphs from left to right, which is not every script's order.
+    while let Some(first) = rest.chars().next() {
+        let longest = widths.iter().rfind(|(cluster, _)| rest.starts_with(cluster.as_str()));
+        rest = &rest[longest.map_or(first.len_utf8(), |(cluster, _)| cluster.len())..];
+        let after_space = glyphs.last().is_none_or(|last| last.text == " ");
+        if let Some((text, width)) = longest.filter(|_| !(first == ' ' && after_space)) {
+            let start = glyphs.last().map_or(0.0, |last| last.end);
+            glyphs.push(Glyph { text: text.clone(), start, end: start + width });
+        }
+    }
+    Ok(glyphs)
 }
 
 fn is_emoji_part(c: char) -> bool {
@@ -43,29 +58,24 @@ fn is_emoji_part(c: char) -> bool {
         || matches!(c, '\u{FFFE}' | '\u{FFFF}' | '\u{1F000}'..='\u{1FAFF}')
 }
 
-/// The glyphs that some font has, and whether that is all of them.
-fn shape(text: &str) -> Result<(Vec<Glyph>, bool), Problem> {
-    let line = text::one_line(text);
+/// The width in ems of each cluster of characters in `line` that some font can draw.
+fn measure(line: &str) -> Result<BTreeMap<String, f32>, Problem> {
     let tree = svg::parse(&format!(
         r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 1 1"><text font-size="{EM}" font-weight="700">{}</text></svg>"#,
         html_escape::encode_text(line.trim())
     ))?;
-    let Some(Node::Text(line)) = tree.root().children().first() else {
-        return Ok((Vec::new(), true));
-    };
-    let placed: Vec<_> = line.layouted().iter().flat_map(|span| &span.positioned_glyphs).collect();
-    let edges: Vec<f32> = placed
-        .iter()
-        .map(|glyph| glyph.transform().tx)
-        .chain([line.bounding_box().right()])
-        .map(|x| x / EM)
-        .collect();
-    let glyphs: Vec<_> = placed
-        .iter()
-        .zip(edges.windows(2))
-        .filter(|(glyph, _)| glyph.id.0 != 0)
-        .map(|(glyph, edges)| Glyph { text: glyph.text.clone(), start: edges[0], end: edges[1] })
-        .collect();
-    let all_drawn = glyphs.len() == placed.len();
-    Ok((glyphs, all_drawn))
+    let mut widths = BTreeMap::new();
+    let Some(Node::Text(line)) = tree.root().children().first() else { return Ok(widths) };
+    let mut right = line.bounding_box().right();
+    let placed = line.layouted().iter().flat_map(|span| &span.positioned_glyphs);
+    for glyph in placed.rev().filter(|glyph| !glyph.text.is_empty()) {
+        let left = glyph.transform().tx;
+        if glyph.id.0 != 0 {
+            // Kerning makes a letter's width vary. The widest cannot overflow a line.
+            let widest = widths.entry(glyph.text.clone()).or_insert(0.0);
+            *widest = f32::max(*widest, (right - left) / EM);
+        }
+        right = left;
+    }
+    Ok(widths)
 }

@@ -71,12 +71,8 @@ fn break_costs(glyphs: &[Glyph]) -> Vec<f32> {
     let (mut offset, mut pause) = (0, false);
     for pair in glyphs.windows(2) {
         offset += pair[0].text.chars().count();
-        let (Some(before), Some(after)) =
-            (pair[0].text.chars().last(), pair[1].text.chars().next())
-        else {
-            costs.push(1000.0);
-            continue;
-        };
+        let before = pair[0].text.chars().last().unwrap_or_default();
+        let after = pair[1].text.chars().next().unwrap_or_default();
         pause = PAUSES.contains(before) || (pause && before.is_whitespace());
         let forbidden = after.is_whitespace()
             || (PAUSES.contains(after) && !(after == '.' && before == ' '))

@@ -79,3 +79,10 @@ fn a_faulty_template_is_named() {
     let problem = draw(&card, "<svg>\n{{ titel }}</svg>").unwrap_err();
     assert_eq!((problem.file.as_deref(), problem.line), (Some("templates/card.svg"), Some(2)));
 }
+
+#[test]
+fn a_right_to_left_title_keeps_its_order() {
+    let (title, shown) = ("שלום עולם", broken("שלום עולם").join(" "));
+    // A machine with no Hebrew font leaves it out.
+    assert!(shown == title || shown.is_empty(), "{shown}");
+}

@@ -2,6 +2,7 @@
 
 mod broken;
 mod browser;
+mod conformance;
 mod hosts;
 mod pages;
 mod sound;
