@@ -118,8 +118,8 @@ impl Site {
             body: None,
             cover: None,
             ignore: None,
-            popups: "dialog:has(button), [role=dialog]:has(button), [class*=subscribeDialog], \
-                     [class*=cookieBanner]",
+            popups: ":is(dialog, [role$=dialog], [class*=cookie i], [id*=cookie i]):has(button), \
+                     [class*=subscribeDialog]",
             paywall: None,
         }
     }

@@ -37,7 +37,7 @@ pub(super) struct Article {
 #[derive(Debug, Deserialize)]
 pub(super) struct Run {
     pub text: String,
-    /// Whether it is code or math, where any symbol may be meant.
+    /// Whether it is code, math, or a link to a heading or tag, where any symbol may be meant.
     pub verbatim: bool,
 }
 

@@ -18,7 +18,7 @@ const TIMEOUT: Duration = Duration::from_secs(30);
 const REDIRECTS: usize = 10;
 
 const UNSEEN: &str = "script, style, noscript, template, rt, rp, [hidden]";
-const VERBATIM: &str = "pre, code, kbd, samp, math, .katex";
+const VERBATIM: &str = "pre, code, kbd, samp, math, .katex, a[href^='#'], a[href*=tag]";
 const BLOCKS: &str = "p, div, li, br, h1, h2, h3, h4, h5, h6, pre, td, th, dt, dd, figcaption";
 
 /// The part of the check that needs no browser: the right page, with all its text and picture
@@ -114,7 +114,7 @@ impl Parts {
             large: img
                 .attr("width")
                 .and_then(|width| width.parse().ok())
-                .is_none_or(|w: u32| w >= 200),
+                .is_none_or(|w: u32| w >= 120),
             cover: self.cover.matches(&img),
             ..Picture::default()
         };

@@ -30,7 +30,7 @@ pub(super) fn confirm<'a>(
     let title = letters(&expected.title);
     let (whole, alone) = (found.missing.is_empty(), page.articles.len() == 1);
     let is_own_heading = |heading: &Heading| match (heading.top, heading.linked) {
-        (true, false) => true,
+        (true, false) => alone || whole || page.headings.iter().filter(|it| it.top).count() == 1,
         // Some themes link a title to itself, or keep `h1` for the site's name. So do lists.
         (true, true) | (false, false) => alone && whole,
         (false, true) => false,

@@ -3,6 +3,7 @@
 //! Each stretch of the page can stand for one passage only, so a missing paragraph is noticed among
 //! others just like it. Order is not required, since sites move footnotes and rebuild tables.
 
+use std::cell::LazyCell;
 use std::collections::HashSet;
 
 use super::{letters, quote};
@@ -42,14 +43,21 @@ impl Found {
             run_ends.push(text.len());
         }
         let wanted: Vec<String> = expected.passages.iter().map(|it| letters(it)).collect();
-        let (places, rest) = claim(&wanted, &text);
-        let fragments: HashSet<&str> = match places.iter().all(Option::is_some) {
-            true => HashSet::new(),
-            false => rest.split('\0').flat_map(fragments).map(|(_, it)| it).collect(),
-        };
-        let is_there = |&index: &usize| {
-            places[index].is_some() || is_there_in_pieces(&wanted[index], &fragments)
-        };
+        let mut rest = text.clone();
+        let mut places = vec![None; wanted.len()];
+        let mut in_pieces = vec![false; wanted.len()];
+        for distinctive in [true, false] {
+            let is_due = |passage: &str| (passage.len() >= DISTINCTIVE) == distinctive;
+            claim(&wanted, is_due, &mut rest, &mut places);
+            let unclaimed =
+                LazyCell::new(|| rest.split('\0').flat_map(fragments).map(|(_, it)| it).collect());
+            for (index, passage) in wanted.iter().enumerate() {
+                if is_due(passage) && places[index].is_none() {
+                    in_pieces[index] = is_there_in_pieces(passage, &unclaimed);
+                }
+            }
+        }
+        let is_there = |&index: &usize| places[index].is_some() || in_pieces[index];
         let (there, missing): (Vec<_>, Vec<_>) =
             (0..wanted.len()).filter(|&index| !wanted[index].is_empty()).partition(is_there);
         // If the first passage cannot be placed, nothing can be said to lie above it.
@@ -83,39 +91,41 @@ impl Found {
     }
 }
 
-/// Where each passage stands in `text`, and the text with those stretches blanked out.
-fn claim(wanted: &[String], text: &str) -> (Vec<Option<usize>>, String) {
-    let mut rest = text.to_owned();
-    let mut places = vec![None; wanted.len()];
-    let mut failures = 0;
-    for distinctive in [true, false] {
-        let mut cursor = 0;
-        for (passage, place) in wanted.iter().zip(&mut places) {
-            if (passage.len() >= DISTINCTIVE) == distinctive && failures < FAILURES {
-                let ahead = rest[cursor..].find(passage).map(|offset| cursor + offset);
-                *place = ahead.or_else(|| rest.find(passage));
-                failures += usize::from(ahead.is_none());
-                if let Some(start) = *place {
-                    rest.replace_range(start..start + passage.len(), &"\0".repeat(passage.len()));
-                }
+/// Finds the passages that are due in `rest`, each after the one before it if it can be, and blanks
+/// them out there.
+fn claim(
+    wanted: &[String],
+    is_due: impl Fn(&str) -> bool,
+    rest: &mut String,
+    places: &mut [Option<usize>],
+) {
+    let (mut cursor, mut failures) = (0, 0);
+    for (passage, place) in wanted.iter().zip(places) {
+        if is_due(passage) && failures < FAILURES {
+            let ahead = rest[cursor..].find(passage).map(|offset| cursor + offset);
+            *place = ahead.or_else(|| rest.find(passage));
+            failures += usize::from(place.is_none());
+            if let Some(start) = *place {
+                rest.replace_range(start..start + passage.len(), &"\0".repeat(passage.len()));
             }
-            cursor = place.map_or(cursor, |start| start + passage.len());
         }
+        cursor = place.map_or(cursor, |start| start + passage.len());
     }
-    (places, rest)
 }
 
 /// Whether a passage is there with something put into it, such as a footnote's number or a reading,
 /// or with a word or so rewritten.
 fn is_there_in_pieces(passage: &str, page: &HashSet<&str>) -> bool {
-    let mut covered = 0;
-    for (start, fragment) in fragments(passage).filter(|(_, fragment)| page.contains(fragment)) {
-        if start > covered + REWRITTEN {
+    let found = fragments(passage).filter(|(_, fragment)| page.contains(fragment));
+    let (mut covered, mut lost) = (0, 0);
+    for (start, fragment) in found.chain([(passage.len(), "")]) {
+        let gap = start.saturating_sub(covered);
+        if gap > REWRITTEN {
             return false;
         }
-        covered = start + fragment.len();
+        (covered, lost) = (start + fragment.len(), lost + gap);
     }
-    covered > 0 && passage.len() <= covered + REWRITTEN
+    lost * 3 <= passage.len()
 }
 
 /// Every shortest stretch of at least [`FRAGMENT`] bytes, with its offset.

@@ -1,6 +1,6 @@
 // The account of a page that `page.rs` reads.
 
-const VERBATIM = "pre, code, kbd, samp, math, mjx-container, .katex";
+const VERBATIM = "pre, code, kbd, samp, math, mjx-container, .katex, a[href^='#'], a[href*=tag]";
 const ARTICLES = 50;
 
 const textOf = (node) => node.textContent.toWellFormed();
@@ -65,8 +65,7 @@ function coversAbove(body, article, site) {
 }
 
 function readLayout() {
-  const { clientWidth: width } = document.documentElement;
-  const { scrollWidth, scrollHeight: height } = document.scrollingElement ?? document.documentElement;
+  const { clientWidth: width, scrollWidth, scrollHeight: height } = scroller();
   let protruding = null;
   if (scrollWidth > width + 1 && !isLocked(AXES[0])) {
     const sticksOut = (box, room) => Math.min(box.right, room.view.right) > width + 1;

@@ -59,7 +59,7 @@ const painters = remembered((root) => {
 
 // Geometry finds the few suspects, and the browser then says which is on top.
 function boxOnText(lines) {
-  const { clientHeight, scrollHeight } = document.documentElement;
+  const { clientHeight, scrollHeight } = scroller();
   const range = Math.max(0, scrollHeight - clientHeight);
   for (const { element, box, generated } of painters(document.body)) {
     const fixed = isFixed(element);
@@ -71,7 +71,8 @@ function boxOnText(lines) {
         : [middle, middle];
       if (highest < box.top || lowest > box.bottom) continue;
       const shared = intersect(line, box);
-      if (widthOf(shared) < Math.min(4 * line.em, 0.9 * widthOf(line))) continue;
+      const needed = Math.max(2 * line.em, Math.min(4 * line.em, 0.9 * widthOf(line)));
+      if (widthOf(shared) < needed) continue;
       if (!generated && element.contains(line.node)) continue;
       // Labels sit on the corner of a code block, whose lines can be scrolled out from under them.
       const code = line.node.parentElement.closest("pre");
@@ -84,7 +85,7 @@ function boxOnText(lines) {
 }
 
 function isOnTop(element, node, x, y) {
-  scrollTo(0, y - document.documentElement.clientHeight / 2);
+  scrollTo(0, y - scroller().clientHeight / 2);
   const stack = document.elementsFromPoint(x, y - scrollY);
   scrollTo(0, 0);
   const [above, below] = [element, node.parentElement].map((it) => stack.indexOf(it));

@@ -1,6 +1,6 @@
 // The pictures on a page.
 
-const LARGE = { width: 200, height: 80 };
+const LARGE = { width: 120, height: 60 };
 // The shape of a cover, so that a picture and a cover cut from it give the same thumbnail.
 const THUMBNAIL = { width: 21, height: 11 };
 // Pictures further down are compared by address alone.
@@ -35,7 +35,7 @@ function describe(picture, after, site) {
   };
 }
 
-// Only a page with a large picture and another after it can have its cover twice.
+// Only a page with two large pictures can have its cover twice.
 async function withThumbnails(pictures) {
   const large = pictures.filter((it) => it.large && it.state === "loaded").slice(0, THUMBNAILS);
   if (large.length > 1) {

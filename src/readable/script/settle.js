@@ -69,7 +69,8 @@ function finishAnimations() {
 // Takes pop-ups away, with the veil behind them and their lock on scrolling.
 function closePopups(site) {
   const apart = (it) => !it.matches(site.article) && !it.querySelector(site.article);
-  const popups = all(site.popups).filter((it) => it.checkVisibility() && apart(it));
+  const floats = (it) => styleOf(it).position === "absolute" || isFixed(it);
+  const popups = all(site.popups).filter((it) => it.checkVisibility() && floats(it) && apart(it));
   if (!popups.length) return;
   const hide = (it) => it.style.setProperty("display", "none", "important");
   popups.forEach((popup) => popup.close?.());

@@ -29,6 +29,8 @@ function alphaOf(colour) {
   return alpha ? Number(alpha[1] ?? alpha[2]) : 1;
 }
 
+// The element that has the window's size, with or without a doctype.
+const scroller = () => document.scrollingElement ?? document.documentElement;
 // The element whose overflow the window has taken over.
 const windowOwner = () =>
   styleOf(document.documentElement).overflow === "visible" ? document.body : document.documentElement;
@@ -38,7 +40,7 @@ const isLocked = (axis) => /hidden|clip/.test(styleOf(windowOwner())[axis.overfl
 // extends), and the part in which it is drawn now (`view`).
 const roomIn = remembered((element) => {
   if (!element) {
-    const { clientWidth, clientHeight } = document.documentElement;
+    const { clientWidth, clientHeight } = scroller();
     const [right, bottom] = [clientWidth, clientHeight].map((size, axis) =>
       isLocked(AXES[axis]) ? size : Infinity);
     const left = styleOf(document.documentElement).direction === "rtl" ? -Infinity : 0;

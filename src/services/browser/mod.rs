@@ -62,8 +62,11 @@ impl Browser {
 
     /// Begins a visit that shares no cookies or cache with the profile or with any other visit.
     pub fn anonymous(&self, cx: &Cx) -> Result<Visit<'_>, Stop> {
-        let made = self.connection.call(method::CreateContext(json!({})), cx)?;
-        Ok(Visit { connection: &self.connection, context: made.browser_context_id })
+        let context =
+            self.connection.call(method::CreateContext(json!({})), cx)?.browser_context_id;
+        let no_downloads = json!({"behavior": "deny", "browserContextId": context});
+        self.connection.notify(method::SetDownloads(no_downloads));
+        Ok(Visit { connection: &self.connection, context })
     }
 }
 

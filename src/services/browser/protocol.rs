@@ -99,6 +99,7 @@ pub(super) mod method {
         GetVersion = "Browser.getVersion" -> Version { product: String }
         CreateContext = "Target.createBrowserContext" -> Context { browser_context_id: String }
         DisposeContext = "Target.disposeBrowserContext" -> Disposed {}
+        SetDownloads = "Browser.setDownloadBehavior" -> DownloadsSet {}
         CreateTarget = "Target.createTarget" -> Target { target_id: String }
         CloseTarget = "Target.closeTarget" -> Closed {}
         SetMetrics = "Emulation.setDeviceMetricsOverride" -> MetricsSet {}

@@ -22,6 +22,11 @@ fn broken_markup() -> Vec<Case> {
             home(format!("<li><a href='/'>{TITLE}</a>")),
             &[WrongPage],
         ),
+        Case::new(
+            "home page of h1s",
+            home(format!("<article><h1>{TITLE}</h1><p>{FIRST}</p></article>{other}")),
+            &[WrongPage],
+        ),
         Case::new("another article", page("別の記事", other), &[WrongPage]),
         Case::new("no middle", replacing(&paragraph(MIDDLE), ""), &[Truncated]),
         Case::new("one of many alike", replacing(step, ""), &[Truncated]),
@@ -117,6 +122,11 @@ fn broken_layouts_are_found() {
             Case::new("text on text", adding("h2 + p { margin-top: -60px }", ""), &[Overlap]),
             Case::new("lines on lines", adding("figure + p { line-height: 0.3 }", ""), &[Overlap]),
             Case::new("a box", adding("", box_on_text), &[Overlap]),
+            Case::new(
+                "a box, with no doctype",
+                replace(&adding("", box_on_text), "<!doctype html>", ""),
+                &[Overlap],
+            ),
             Case::new("a generated box", adding(veil, ""), &[Overlap]),
             Case::new(
                 "a picture",

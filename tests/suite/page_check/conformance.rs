@@ -21,13 +21,13 @@ fn plain_pages() -> Vec<Page> {
     let mut options = comrak::Options::default();
     options.parse.smart = true;
     let extension = &mut options.extension;
-    extension.front_matter_delimiter = Some("---".into());
     (extension.table, extension.strikethrough, extension.tasklist) = (true, true, true);
     (extension.footnotes, extension.cjk_friendly_emphasis) = (true, true);
+    let unpublished = Regex::new(r"(?s)\A---.*?\n---|<!--.*?-->").unwrap();
     let picture = Regex::new(r#"<img src="[^"]*""#).unwrap();
     let style = "<style>main { overflow-wrap: anywhere } table { display: block; overflow-x: auto }</style>";
     let page = |article: corpus::Article| {
-        let source = article.text();
+        let source = unpublished.replace_all(&article.text(), "").into_owned();
         let body = comrak::markdown_to_html(&source, &options);
         let body = picture.replace_all(&body, r#"<img loading="lazy" src="/figure.png""#);
         let main = format!("{style}<article>{}<h1>題名</h1>{body}</article>", pages::COVER);

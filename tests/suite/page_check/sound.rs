@@ -26,6 +26,7 @@ fn other_markup() -> Vec<Case> {
             "smart quotes",
             replacing(ENGLISH, "It’s a “desk” – not a robot… and it never guesses what happened."),
         ),
+        sound_case("heading anchors", replacing("<h2>", "<h2><a href='#a'>#</a> ")),
         sound_case("related articles", replacing("<article>", &format!("{card}<article>"))),
         sound_case(
             "ruby and a footnote",
@@ -90,6 +91,13 @@ fn sound_themes_pass() {
                 adding(
                     "body { padding: 70px 0 } nav, .bar { position: fixed; top: 0; width: 100%; height: 60px; background: #eee } .bar { top: auto; bottom: 0 }",
                     "<div class=bar>購読する</div>",
+                ),
+            ),
+            sound_case(
+                "cookie notice",
+                adding(
+                    "#cookies { position: fixed; bottom: 0; width: 100%; height: 200px; background: #eee }",
+                    "<div id=cookies><button>OK</button></div>",
                 ),
             ),
             sound_case("lazy by script", script_lazy),
@@ -210,4 +218,15 @@ fn screenshots_have_the_screens_width_and_a_bounded_height() {
         let mut below_the_fold = shot.rows().skip(1500).take(500).flatten();
         assert!(below_the_fold.any(|pixel| pixel[0] < 100));
     }
+}
+
+#[test]
+fn a_document_says_what_its_page_must_show() {
+    let source = "![](a.png)\n\n一行目は **太字** と \\*星\\* です。\n\n![](b.png)\n\n\
+                  ```mermaid\ngraph TD\n```\n\n<https://example.com/card>\n";
+    let document = henshubu::document::parse(source).unwrap();
+    let expected =
+        Expected::of("http://localhost/".parse().unwrap(), Site::article(), "題", &document);
+    assert_eq!(expected.passages, ["一行目は 太字 と *星* です。"]);
+    assert_eq!((expected.pictures, expected.opening_pictures), (2, 1));
 }
