@@ -49,6 +49,9 @@ pub struct Entry {
     /// Whether it has steps that the desk will try by itself.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub active: bool,
+    /// Whether one of those needs nothing from a person.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub moving: bool,
     /// When the desk tries again.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub retry_at: Option<Timestamp>,

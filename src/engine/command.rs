@@ -2,7 +2,7 @@
 
 use super::Step;
 use crate::package::manifest::Rev;
-use crate::package::progress::{Course, HaltKind, Progress};
+use crate::package::progress::{Course, HaltKind, Hold, Progress};
 use crate::package::state::{Command, State};
 use crate::text;
 
@@ -22,15 +22,15 @@ pub fn obey(
         return notice;
     }
     match command {
-        Command::Hold => progress.hold = Some(String::new()),
+        Command::Hold => progress.hold = Some(Hold::Person),
         Command::Unknown(_) => {
             let words = ["retry", "approved", "held", "withdrawn"]
                 .into_iter()
                 .chain(State::ALL.iter().map(|state| state.word()));
             let meant = text::nearest(word, words).unwrap_or("retry");
-            progress.hold = Some(format!(
+            progress.hold = Some(Hold::Because(format!(
                 "`{word}` is not a state or a command, so the package is held. Did you mean `{meant}`?"
-            ));
+            )));
         }
         Command::Withdraw => {
             progress.hold = None;

@@ -16,7 +16,7 @@ use crate::desk::settings::Retry;
 use crate::desk::{Desk, secrets};
 use crate::files::Stamp;
 use crate::package::manifest::{self, ManifestFile, Rev};
-use crate::package::progress::Progress;
+use crate::package::progress::{Hold, Progress};
 use crate::package::state::State;
 use crate::package::{self, Package, history};
 use crate::problem::Problem;
@@ -93,7 +93,9 @@ pub fn peek(desk: &Desk, workflows: &Workflows, id: &str) -> Entry {
 /// Says whether it wrote anything, or found that someone else had.
 fn pass(package: &mut Package, around: &Surroundings<'_>) -> Result<bool, Problem> {
     let manifest = read_manifest(package.folder())?;
-    notice_edits(package, &manifest);
+    if package.progress.hold != Some(Hold::Replacing) {
+        notice_edits(package, &manifest);
+    }
     let commanded = take_command(package, &manifest, around.workflow).map_err(unwritable)?;
     let route = around.workflow.route(&package.progress);
     let next = Standing::of(&package.progress, &route).next;
@@ -191,6 +193,8 @@ fn entry(folder: &Path, progress: &Progress, standing: &Standing<'_>, stamp: Sta
         retry_at: standing.shown.retry_at,
         halt: standing.gravest,
         active: !standing.next.is_empty(),
+        moving: standing.next.iter().any(|step| {
+ progress.halts.get(&step.name).is_none_or(|halt| !halt.kind.needs_attention()) }),
         claims: package::claims(folder),
         ..Entry::from(progress)
     }

@@ -25,13 +25,13 @@ impl<'a> Standing<'a> {
             (!lines.is_empty()).then(|| lines.join("\n"))
         };
         let rest = match (&progress.hold, &progress.course) {
-            (Some(why), _) => Some((State::Held, why)),
-            (None, Course::Skip(why)) => Some((State::Skipped, why)),
+            (Some(hold), _) => Some((State::Held, hold.explanation())),
+            (None, Course::Skip(why)) => Some((State::Skipped, Some(why.as_str()))),
             (None, _) => None,
         };
         if let Some((state, why)) = rest {
             let problem =
-                with_notice(Some(why.as_str()).filter(|why| !why.is_empty()).into_iter().collect());
+                with_notice(why.into_iter().collect());
             return Self {
                 shown: Shown { state, problem, retry_at: None, urls },
                 gravest: None,

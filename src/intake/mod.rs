@@ -1,1 +1,195 @@
-//! Intake.
+//! The inbox: when a drop is complete, what it becomes, and telling its sender.
+//!
+//! Scanning is the truth, and file events only wake it. Taking a drop can be repeated after a crash,
+//! because a drop whose inputs the desk already has is nothing new.
+
+mod accept;
+mod quiet;
+mod readiness;
+mod replace;
+pub mod seal;
+pub mod status;
+mod taken;
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+use std::{fs, io};
+
+use notify::RecursiveMode;
+
+use self::accept::Acceptor;
+use self::quiet::Quiet;
+use self::readiness::Readiness;
+use self::status::DropStatus;
+use self::taken::Taken;
+use crate::cx::Cx;
+use crate::desk::Desk;
+use crate::engine::events::Listener;
+use crate::engine::{Chore, Hub, Next, Round};
+use crate::files::{Doing, Stamp};
+use crate::package::names::{self, Role};
+use crate::problem::Problem;
+use crate::stop::Stop;
+
+/// How often the inbox is looked at. While it is empty and untouched, a look is one `stat`.
+const LOOK_EVERY: Duration = Duration::from_secs(1);
+/// How often it is listed even so, for network shares that cache a folder's times.
+const LIST_EVERY: Duration = Duration::from_secs(9);
+/// A busy sender causes thousands of events. They start no more than one scan in this time.
+const BREATH: Duration = Duration::from_millis(20);
+
+/// The chore that takes drops from the inbox.
+pub struct Intake {
+    quiet: Quiet,
+    acceptor: Acceptor,
+    taken: Taken,
+    /// The drops that were still there after the last scan.
+    waiting: BTreeSet<String>,
+    listed: Option<(Instant, Stamp)>,
+    look: Option<(Instant, bool)>,
+    listener: Option<Listener>,
+    stirred: Arc<AtomicBool>,
+}
+
+impl Intake {
+    /// The chore for a desk.
+    pub fn new(desk: &Desk) -> Self {
+        Self {
+            quiet: Quiet::load(desk),
+            acceptor: Acceptor::default(),
+            taken: Taken::load(desk),
+            waiting: BTreeSet::new(),
+            listed: None,
+            look: None,
+            listener: None,
+            stirred: Arc::default(),
+        }
+    }
+
+    fn listen(&mut self, round: &Round<'_>) {
+        let (inbox, stirred) = (round.hub.desk().inbox(), self.stirred.clone());
+        let root = inbox.clone();
+        let matters = move |path: &std::path::Path| {
+            let name = path.strip_prefix(&root).ok().and_then(|within| within.iter().next()?.to_str());
+            name.is_some_and(is_drop) && !stirred.swap(true, Ordering::Relaxed)
+        };
+        self.listener.insert(Listener::new(round.bell.clone(), matters)).watch(&inbox, RecursiveMode::NonRecursive);
+    }
+
+    /// Looks at every drop, and returns how soon one is expected to be complete.
+    fn scan(&mut self, hub: &Hub, cx: &Cx) -> Result<Option<Duration>, Stop> {
+        let inbox = hub.desk().inbox();
+        let stamp = inbox.metadata().map(|folder| Stamp::of(&folder)).unwrap_or_default();
+        if self.listed.is_none_or(|(at, then)| then != stamp || at.elapsed() >= LIST_EVERY) {
+            self.listed = None;
+            self.waiting = drops(hub.desk()).map_err(|error| Problem::new(error.to_string(), "Put the folder back, or mount it again"))?;
+            self.listed = Some((Instant::now(), stamp));
+        }
+        let (mut soonest, mut fault) = (Vec::new(), None);
+        for name in std::mem::take(&mut self.waiting) {
+            // One drop's trouble holds up no other.
+            let end = cx.check().and_then(|()| self.consider(hub, &name)).unwrap_or_else(|stop| {
+                fault.get_or_insert(stop);
+                Considered::Waits(None)
+            });
+            if let Considered::Waits(wait) = end {
+                soonest.extend(wait);
+                if let Some(listener) = &mut self.listener.as_mut().filter(|_| self.quiet.is_new(&name)) {
+                    listener.watch(&inbox.join(&name), RecursiveMode::Recursive);
+                }
+                self.waiting.insert(name);
+            }
+        }
+        soonest.extend(self.taken.follow_up(hub, &mut self.quiet, &mut self.acceptor)?);
+        self.quiet.keep_only(|folder| self.waiting.contains(folder) || self.taken.is_stirring(folder));
+        fault.map_or(Ok(soonest.into_iter().min()), Err)
+    }
+
+    fn consider(&mut self, hub: &Hub, name: &str) -> Result<Considered, Stop> {
+        let desk = hub.desk();
+        if desk.inbox().join(name).symlink_metadata().is_err() {
+            return Ok(Considered::Gone);
+        }
+        let complete = match self.quiet.judge(desk, name) {
+            Readiness::Complete(complete) => complete,
+            Readiness::Waits { problem, complete_in } => {
+                return Ok(DropStatus::incoming(&problem).write(desk, name).map(|()| Considered::Waits(complete_in))?);
+            }
+            Readiness::Refused(problem) => return Ok(DropStatus::refused(&problem).write(desk, name).map(|()| Considered::Waits(None))?),
+        };
+        match self.acceptor.accept(hub, name, &complete) {
+            Ok(Some(accepted)) => {
+                DropStatus::of(hub, &accepted.id, &complete.listing.disregarded).write(desk, name)?;
+                self.taken.put_away(hub, name, &accepted, &complete)?;
+                hub.note_progress();
+                Ok(Considered::Gone)
+            }
+            Ok(None) => Ok(Considered::Waits(Some(Duration::from_millis(200)))),
+            Err(Stop::Invalid(problem)) => {
+                DropStatus::refused(&problem).write(desk, name)?;
+                self.quiet.refuse(name, problem);
+                Ok(Considered::Waits(None))
+            }
+            Err(stop) => Err(stop),
+        }
+    }
+}
+
+enum Considered {
+    Gone,
+    /// Still in the inbox, and perhaps expected to be complete after this long.
+    Waits(Option<Duration>),
+}
+
+impl Chore for Intake {
+    fn name(&self) -> &'static str {
+        "inbox"
+    }
+
+    fn round(&mut self, round: &Round<'_>, cx: &Cx) -> Result<Next, Stop> {
+        let hub = round.hub;
+        if self.listener.is_none() && hub.desk().settings().file_events {
+            self.listen(round);
+        }
+        self.acceptor.notice(hub, round.changed);
+        let told = self.finish(round, cx);
+        if self.stirred.load(Ordering::Relaxed) && !self.waiting.is_empty() {
+            cx.sleep(BREATH)?;
+        }
+        if self.stirred.swap(false, Ordering::Relaxed) {
+            (self.listed, self.look) = (None, None);
+        }
+        let (at, pending) = match self.look.take().filter(|(at, _)| *at > Instant::now()) {
+            Some(look) => look,
+            None => {
+                let soonest = self.scan(hub, cx).inspect_err(|_| self.listener = None)?;
+                (Instant::now() + soonest.unwrap_or(LOOK_EVERY).min(LOOK_EVERY), soonest.is_some())
+            }
+        };
+        self.look = Some((at, pending));
+        told.map(|()| Next { after: at.saturating_duration_since(Instant::now()), pending })
+    }
+
+    /// Brings the status files of the packages that have changed up to date.
+    fn finish(&mut self, round: &Round<'_>, _cx: &Cx) -> Result<(), Stop> {
+        Ok(round.changed.iter().try_for_each(|id| status::refresh(round.hub, id))?)
+    }
+}
+
+/// The names in the inbox that are drops.
+fn drops(desk: &Desk) -> io::Result<BTreeSet<String>> {
+    let mut drops = BTreeSet::new();
+    for entry in fs::read_dir(desk.inbox()).doing("read", &desk.inbox())? {
+        match entry?.file_name().into_string() {
+            Ok(name) => drops.extend(Some(name).filter(|name| is_drop(name))),
+            Err(name) => tracing::debug!("inbox: {} is not a Unicode name", name.display()),
+        }
+    }
+    Ok(drops)
+}
+
+fn is_drop(name: &str) -> bool {
+    !name.ends_with(status::SUFFIX) && !name.starts_with('.') && matches!(names::role(name), Role::Content | Role::Conflict)
+}

@@ -25,7 +25,16 @@ pub struct Seen {
 impl Seen {
     /// The files in `folder` as they are now.
     pub fn again(&self, folder: &Path, manifest: &ManifestFile) -> Result<Self, Problem> {
-        let listing = Listing::scan(folder)?;
+        self.in_listing(&Listing::scan(folder)?, manifest)
+    }
+
+    /// The hash of the author's keys and files together: a revision's inputs.
+    pub fn inputs(&self) -> Digest {
+        Digest::of_json(&(self.keys, &self.hashes))
+    }
+
+    /// The files of a listing as they are now.
+    pub fn in_listing(&self, listing: &Listing, manifest: &ManifestFile) -> Result<Self, Problem> {
         let hashes = if listing.content_stamp == self.stamp {
             self.hashes.clone()
         } else {
@@ -33,9 +42,10 @@ impl Seen {
                 .digests()
                 .map_err(|error| Problem::new(error.to_string(), "Make it readable"))?
         };
-        let keys = manifest
-            .keys()
-            .map_or_else(|problem| Digest::of(problem.what), |keys| Digest::of_json(&keys));
+        let keys = match manifest.keys() {
+            Ok(keys) => keys.digest(),
+            Err(_) => Digest::of(manifest.without(&manifest::DESK_KEYS)?.trim_end()),
+        };
         Ok(Self { keys, hashes, stamp: listing.content_stamp })
     }
 

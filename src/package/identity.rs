@@ -17,7 +17,7 @@ pub struct Identity {
     pub title: String,
     /// Its text in outline.
     pub sketch: Sketch,
-    /// Its `date` key, if it has one.
+    /// The day in its `date` key, or failing that in `publish_at`.
     pub date: Option<Date>,
     /// Its slug.
     pub slug: String,
@@ -34,6 +34,12 @@ impl Identity {
     /// Whether the two have the same title.
     pub fn has_title_of(&self, other: &Self) -> bool {
         !self.title.is_empty() && self.title == other.title
+    }
+
+    /// Whether this resembles `other` and has no date that sets it apart. `accepted` gives the day
+    /// that stands in for the other's date.
+    pub fn repeats(&self, other: &Self, accepted: impl FnOnce() -> Date) -> bool {
+        self.resembles(other) && self.date.is_none_or(|date| date == other.date.unwrap_or_else(accepted))
     }
 
     /// Whether the two have the same title, or mostly the same text.

@@ -168,6 +168,11 @@ impl Listing {
         read_beneath(&self.folder, self.on_disk(path), limit)
     }
 
+    /// Copies the author's files into `folder`, under their names in composed form.
+    pub fn copy_to(&self, folder: &Path) -> io::Result<()> {
+        self.paths().try_for_each(|path| crate::durable::write(&folder.join(path), self.read(path, limits::FILE_BYTES)?))
+    }
+
     /// Hashes a file.
     pub fn digest(&self, path: &str) -> io::Result<Digest> {
         Digest::of_reader(io::Read::take(

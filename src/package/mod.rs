@@ -29,6 +29,7 @@ use crate::desk::{Desk, audit, secrets};
 use crate::files::{Stamp, optional};
 use crate::problem::Problem;
 use crate::stop::Stop;
+use crate::target::Target;
 use crate::{durable, record};
 
 /// An open package. Its lock is held until this is dropped.
@@ -165,14 +166,22 @@ pub fn read_progress(folder: &Path) -> Result<Progress, Problem> {
     }
 }
 
+/// Whether anything of the package may have reached a target. In doubt, it has.
+pub fn may_be_public(package: &Package) -> bool {
+    let has_acted = |target: Target| {
+        package.receipt::<IgnoredAny>(target.name(), "").map_or(true, |receipt| receipt.may_have_acted())
+    };
+    !package.progress.urls.is_empty() || Target::ALL.into_iter().any(has_acted)
+}
+
 /// The remote things that the receipts in `folder` claim, as `<receipt>:<remote id>`.
 pub fn claims(folder: &Path) -> Vec<String> {
-    let claim = |target: crate::target::Target| {
+    let claim = |target: Target| {
         let receipt: Receipt<IgnoredAny> =
             record::read(&folder.join(format!("{}/{target}.json", receipt::FOLDER))).ok()??;
         Some(format!("{target}:{}", receipt.remote_id?))
     };
-    crate::target::Target::ALL.into_iter().filter_map(claim).collect()
+    Target::ALL.into_iter().filter_map(claim).collect()
 }
 
 /// Changes whenever the manifest or the text is saved, or a file comes or goes at the top of `folder`.

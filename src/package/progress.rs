@@ -53,7 +53,7 @@ pub struct Progress {
     pub course: Course,
     /// Why it is held, if it is.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub hold: Option<String>,
+    pub hold: Option<Hold>,
     /// A remark that `problem` shows until the next command, such as that one was refused.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub notice: Option<String>,
@@ -87,6 +87,32 @@ pub enum Course {
     Withdraw,
     /// Nowhere, for this reason.
     Skip(String),
+}
+
+/// Why a package is held.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Hold {
+    /// A person said so.
+    Person,
+    /// Its drop said so.
+    Drop,
+    /// Its files are being replaced by those of a drop, and may be half old and half new.
+    Replacing,
+    /// For this reason.
+    Because(String),
+}
+
+impl Hold {
+    /// What `problem` says about it.
+    pub fn explanation(&self) -> Option<&str> {
+        match self {
+            Self::Person => None,
+            Self::Drop => Some("its drop asked for it to be held. Write `state: retry` to publish it"),
+            Self::Replacing => Some("its sender is still writing. It goes on when the drop is complete"),
+            Self::Because(why) => Some(why),
+        }
+    }
 }
 
 /// A step that has stopped short.
@@ -177,6 +203,8 @@ pub struct Article {
     /// What intake wants a person to look at before anything else happens.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub doubt: Option<crate::problem::Problem>,
+    /// Whether the revision in hand has pictures to fetch.
+    pub needs_fetching: bool,
     /// Whether the revision in hand needs the language model.
     pub needs_writing: bool,
     /// The checkpoint that its pictures need, if they need a GPU.

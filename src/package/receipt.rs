@@ -15,6 +15,7 @@ pub const FOLDER: &str = "receipts";
 
 /// The record of one outside effect. `Memo` is whatever else that effect has to remember.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(bound(deserialize = "Memo: Deserialize<'de> + Default"))]
 pub struct Receipt<Memo = serde_json::Value> {
     /// The repository, account or server that it concerns.
     pub destination: String,
@@ -27,6 +28,7 @@ pub struct Receipt<Memo = serde_json::Value> {
     /// What the desk last saw to be in effect.
     pub proof: Option<Mark>,
     /// The effect's own notes.
+    #[serde(default)]
     pub memo: Memo,
 }
 
@@ -54,6 +56,12 @@ pub struct ReceiptFile<Memo = serde_json::Value> {
 }
 
 impl<Memo: Serialize> ReceiptFile<Memo> {
+    /// Replaces the receipt with a blank one for another destination. The audit log keeps the old.
+    pub fn start_afresh(self, destination: &str) -> io::Result<()> {
+        let blank = serde_json::json!({ "destination": destination, "intents": [] });
+        record::write(&self.path, &blank)
+    }
+
     /// Writes the receipt durably.
     pub fn save(&self) -> io::Result<()> {
         record::write(&self.path, &self.receipt)

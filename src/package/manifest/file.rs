@@ -38,12 +38,15 @@ pub struct Shown {
     pub urls: BTreeMap<String, String>,
 }
 
-/// The keys that steer. They are read even when the author's keys are wrong.
+/// The keys that steer or sort a package. They are read even when the author's keys are wrong.
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(default)]
 struct Steering {
     state: Option<String>,
     rev: Option<String>,
+    kind: Option<String>,
+    replaces: Option<String>,
+    author: Option<String>,
 }
 
 /// A manifest as it was read.
@@ -110,7 +113,22 @@ impl ManifestFile {
 
     /// The word in `state`.
     pub fn word(&self) -> Option<&str> {
-        self.steering.state.as_deref().map(str::trim).filter(|word| !word.is_empty())
+        given(&self.steering.state)
+    }
+
+    /// The `kind` key.
+    pub fn kind(&self) -> Option<&str> {
+        given(&self.steering.kind)
+    }
+
+    /// The `replaces` key.
+    pub fn replaces(&self) -> Option<&str> {
+        given(&self.steering.replaces)
+    }
+
+    /// The `author` key.
+    pub fn author(&self) -> Option<&str> {
+        given(&self.steering.author)
     }
 
     /// The `rev` key.
@@ -155,7 +173,7 @@ impl ManifestFile {
     fn edited(&self, changes: &[(&str, Option<Value>)]) -> Result<String, Problem> {
         let text =
             edit::apply(&self.text, changes).map_err(|problem| problem.in_file(&self.name))?;
-        let meaning = |text: &str| Manifest::parse(text).ok().map(|keys| Digest::of_json(&keys));
+        let meaning = |text: &str| Manifest::parse(text).ok().map(|keys| keys.digest());
         if text != self.text
             && (yaml::read::<Steering>(&text).is_err() || meaning(&text) != meaning(&self.text))
         {
@@ -168,13 +186,18 @@ impl ManifestFile {
 
     /// Writes `text`, unless someone has saved the file since it was read. Says whether it did.
     pub fn replace(&self, text: &str) -> io::Result<bool> {
-        let mark = if self.bytes.starts_with(BOM.as_bytes()) { BOM } else { "" };
-        durable::replace_if_unchanged(
-            &self.folder.join(&self.name),
-            &self.bytes,
-            format!("{mark}{text}").as_bytes(),
-        )
+        durable::replace_if_unchanged(&self.folder.join(&self.name), &self.bytes, self.encode(text).as_bytes())
     }
+
+    /// `text` with the byte-order mark, if the file had one.
+    pub fn encode(&self, text: &str) -> String {
+        let mark = if self.bytes.starts_with(BOM.as_bytes()) { BOM } else { "" };
+        format!("{mark}{text}")
+    }
+}
+
+fn given(value: &Option<String>) -> Option<&str> {
+ value.as_deref().map(str::trim).filter(|word| !word.is_empty())
 }
 
 fn find(folder: &Path) -> Result<String, Problem> {

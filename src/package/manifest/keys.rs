@@ -7,6 +7,7 @@ use serde::de::value::MapAccessDeserializer;
 use serde::de::{Deserializer, IgnoredAny, MapAccess, Visitor};
 use serde::{Deserialize, Serialize};
 
+use crate::hash::Digest;
 use crate::problem::Problem;
 use crate::target::Target;
 use crate::yaml;
@@ -80,6 +81,16 @@ impl Manifest {
             *text = text.take().map(|text| text.trim().to_owned()).filter(|text| !text.is_empty());
         }
         Ok(manifest)
+    }
+
+    /// The hash of the keys that are set, so that a key added in a later version changes no hash.
+    pub fn digest(&self) -> Digest {
+        let mut keys = serde_json::to_value(self).expect("a manifest has only text keys");
+        if let Some(keys) = keys.as_object_mut() {
+            keys.retain(|_, value| !value.is_null());
+        }
+        keys.sort_all_objects();
+        Digest::of_json(&keys)
     }
 }
 

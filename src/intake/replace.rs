@@ -1,0 +1,75 @@
+//! Putting a drop's files in the place of a package's own.
+
+use super::accept::Snapshot;
+use crate::article::{self, route};
+use crate::package::listing::Listing;
+use crate::package::manifest::ManifestFile;
+use crate::package::progress::{Course, Hold, Progress};
+use crate::package::{Package, names};
+use crate::stop::Stop;
+use crate::{durable, limits, text};
+
+/// Carries out a drop's `replaces`, or says why it may not.
+pub fn on_request(package: &mut Package, snapshot: &Snapshot) -> Result<Result<(), &'static str>, Stop> {
+    match stranger(&package.progress, snapshot).or_else(|| persons_claim(&package.progress)) {
+        Some(refusal) => Ok(Err(refusal)),
+        None => swap(package, snapshot, "as a new revision").map(Ok),
+    }
+}
+
+/// Why a snapshot is not a version of the package's article, if it is not.
+pub fn stranger(progress: &Progress, snapshot: &Snapshot) -> Option<&'static str> {
+    let Some(article) = &progress.article else { return Some("that is not an article") };
+    let is_blank = article.identity.title.is_empty() && !article.identity.released;
+    if progress.author.as_deref().map(text::fold) != snapshot.author.as_deref().map(text::fold) {
+        Some("that has another author")
+    } else if !is_blank && !snapshot.identity.resembles(&article.identity) {
+        Some("that has neither its title nor most of its text")
+    } else if article.identity.date.zip(snapshot.identity.date).is_some_and(|(old, new)| old != new) && !snapshot.identity.sketch.is_mostly(&article.identity.sketch) {
+        Some("that has another date and other text, like another part of a series")
+    } else {
+        None
+    }
+}
+
+/// What a person has done to the package that no drop may undo, if anything.
+pub fn persons_claim(progress: &Progress) -> Option<&'static str> {
+    if progress.edited {
+        Some("a person has edited that")
+    } else if progress.course != Course::Forward {
+        Some("that has been withdrawn")
+    } else if matches!(progress.hold, Some(Hold::Person | Hold::Because(_))) {
+        Some("a person has held that")
+    } else {
+        None
+    }
+}
+
+/// Replaces the files one by one. The package is held meanwhile, so that after a crash nothing is
+/// made from a mixture, and the drop, being still in the inbox, is taken again.
+pub fn swap(package: &mut Package, snapshot: &Snapshot, how: &str) -> Result<(), Stop> {
+    package.may_act()?;
+    package.progress.hold = Some(Hold::Replacing);
+    package.save()?;
+    let later = |problem: crate::problem::Problem| Stop::Later(problem.to_string());
+    let folder = package.folder().to_owned();
+    let (old, new) = (Listing::scan(&folder).map_err(later)?, Listing::scan(snapshot.staging.folder()).map_err(later)?);
+    for path in old.paths().filter(|path| !names::is_manifest(path) && !new.paths().any(|kept| kept == *path)) {
+        durable::remove(&folder.join(path))?;
+    }
+    for path in new.paths().filter(|path| !names::is_manifest(path)) {
+        durable::write(&folder.join(path), new.read(path, limits::FILE_BYTES)?)?;
+    }
+    let manifest = ManifestFile::read(&folder).map_err(later)?;
+    if manifest.command(package.id(), package.progress.state).is_some() || !manifest.replace(&snapshot.manifest)? {
+        return Err(Stop::Cancelled);
+    }
+    package.acknowledge_files().map_err(later)?;
+    package.log_as(snapshot.sender(), None, &format!("{} {how}", snapshot.arrival()));
+    let article = article::record(package);
+    article.identity.inputs.insert(snapshot.inputs);
+    article.drops.insert(snapshot.name.clone());
+    route::undo(&mut package.progress, route::MAKING);
+    package.progress.hold = snapshot.is_held.then_some(Hold::Drop);
+    Ok(())
+}

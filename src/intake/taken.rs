@@ -1,0 +1,175 @@
+//! `inbox/.taken/`, where originals stay for a week.
+//!
+//! Moving a folder does not stop a slow sender, who writes on into it and reports success. So the
+//! desk keeps an eye on what it has put away.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+use std::{fs, io};
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use super::accept::{Accepted, Acceptor, Snapshot};
+use super::quiet::Quiet;
+use super::readiness::{Complete, Readiness};
+use super::replace;
+use super::status::DropStatus;
+use crate::article::{self, route};
+use crate::desk::Desk;
+use crate::engine::Hub;
+use crate::files::{Doing, Stamp, optional};
+use crate::package::listing::Listing;
+use crate::package::progress::Hold;
+use crate::package::{self, Package};
+use crate::problem::Problem;
+use crate::stop::Stop;
+use crate::{clock, durable, record};
+
+const FOLDER: &str = ".taken";
+const KEPT_FOR: Duration = Duration::from_secs(7 * 24 * 3600);
+/// The longest time between two looks at one original. New ones are looked at more often.
+const LONGEST_GAP: Duration = Duration::from_secs(600);
+
+/// The originals, by their paths within the inbox.
+pub struct Taken {
+    originals: BTreeMap<String, (Original, Instant)>,
+    /// Those that a sender is writing to.
+    stirring: BTreeSet<String>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+struct Original {
+    name: String,
+    package: String,
+    is_repeat: bool,
+    stamp: Stamp,
+    at: Timestamp,
+}
+
+impl Taken {
+    pub fn load(desk: &Desk) -> Self {
+        let files = fs::read_dir(records(desk)).into_iter().flatten().flatten().map(|entry| entry.path());
+        let read = |file: PathBuf| Some((format!("{FOLDER}/{}", file.file_stem()?.to_str()?), (record::read(&file).ok()??, Instant::now())));
+        Self { originals: files.filter_map(read).collect(), stirring: BTreeSet::new() }
+    }
+
+    pub fn is_stirring(&self, path: &str) -> bool {
+        self.stirring.contains(path)
+    }
+
+    /// Moves the drop `name` out of the way.
+    pub fn put_away(&mut self, hub: &Hub, name: &str, accepted: &Accepted, drop: &Complete) -> io::Result<()> {
+        let desk = hub.desk();
+        let folder = desk.inbox().join(FOLDER);
+        fs::create_dir_all(&folder).doing("create", &folder)?;
+        if folder.is_symlink() {
+            return Err(io::Error::other(format!("{} is a link; remove it", folder.display())));
+        }
+        let short = &name[..name.floor_char_boundary(200)];
+        let path = article::suffixed(&format!("{FOLDER}/{short}"), |path| desk.inbox().join(path).symlink_metadata().is_ok());
+        let original = Original { name: name.to_owned(), package: accepted.id.clone(), is_repeat: accepted.is_repeat, stamp: drop.listing.stamp, at: hub.now() };
+        self.remember(desk, &path, original)?;
+        durable::rename(&desk.inbox().join(name), &desk.inbox().join(path))
+    }
+
+    /// Looks at the originals whose turn it is, and returns how soon one is expected to be complete.
+    pub fn follow_up(&mut self, hub: &Hub, quiet: &mut Quiet, acceptor: &mut Acceptor) -> Result<Option<Duration>, Stop> {
+        let (desk, now) = (hub.desk(), Instant::now());
+        let due: Vec<_> = self.originals.iter().filter(|(_, (_, at))| *at <= now).map(|(path, (original, _))| (path.clone(), original.clone())).collect();
+        let mut soonest = Vec::new();
+        for (path, original) in due.into_iter().filter(|_| !desk.inbox().join(FOLDER).is_symlink()) {
+            let (folder, age) = (desk.inbox().join(&path), clock::between(original.at, hub.now()));
+            let is_unchanged = Listing::scan(&folder).map_or(true, |listing| listing.stamp == original.stamp) && !self.is_stirring(&path);
+            if !folder.is_dir() || (is_unchanged && age > KEPT_FOR) {
+                optional(fs::remove_dir_all(&folder)).doing("remove", &folder)?;
+                durable::remove(&record_of(desk, &path))?;
+                self.originals.remove(&path);
+                self.stirring.remove(&path);
+            } else if is_unchanged {
+                self.originals.insert(path, (original, now + (age / 10).min(LONGEST_GAP)));
+            } else {
+                soonest.extend(self.take_late_change(hub, &path, original, quiet, acceptor)?);
+            }
+        }
+        Ok(soonest.into_iter().min())
+    }
+
+    fn take_late_change(&mut self, hub: &Hub, path: &str, original: Original, quiet: &mut Quiet, acceptor: &mut Acceptor) -> Result<Option<Duration>, Stop> {
+        const SOON: Option<Duration> = Some(Duration::from_millis(200));
+        let (desk, id) = (hub.desk(), &original.package);
+        self.stirring.insert(path.to_owned());
+        if !original.is_repeat {
+            hub.edit(id, hold_while_private);
+        }
+        let drop = match quiet.judge(desk, path) {
+            Readiness::Complete(drop) => drop,
+            Readiness::Waits { complete_in: wait @ Some(_), .. } => return Ok(wait),
+            Readiness::Waits { problem, .. } | Readiness::Refused(problem) => {
+                hub.report(path, Some(format!("the sender of {id} wrote on after it was taken, and has not finished: {problem}")));
+                return Ok(None);
+            }
+        };
+        let Some(snapshot) = Snapshot::take(desk, &original.name, &drop)? else { return Ok(SOON) };
+        let is_taken = match desk.index().get(id).filter(|_| !original.is_repeat) {
+            None => false,
+            Some(_) => match hub.edit(id, |package| take_late(package, &snapshot, path)).transpose()? {
+                None => return Ok(SOON),
+                Some(is_taken) => is_taken,
+            },
+        };
+        let mut original = Original { stamp: drop.listing.stamp, at: hub.now(), ..original };
+        // Another sender used the same folder name at the wrong moment, and has a drop of their own.
+        if !is_taken {
+            let Some(accepted) = acceptor.place(hub, snapshot)? else { return Ok(SOON) };
+            DropStatus::of(hub, &accepted.id, &drop.listing.disregarded).write(desk, &original.name)?;
+            (original.package, original.is_repeat) = (accepted.id, accepted.is_repeat);
+        }
+        self.stirring.remove(path);
+        hub.report(path, None);
+        hub.note_progress();
+        self.remember(desk, path, original)?;
+        Ok(None)
+    }
+
+    fn remember(&mut self, desk: &Desk, path: &str, original: Original) -> io::Result<()> {
+        record::write(&record_of(desk, path), &original)?;
+        self.originals.insert(path.to_owned(), (original, Instant::now()));
+        Ok(())
+    }
+}
+
+fn hold_while_private(package: &mut Package) {
+    if package.progress.hold.is_none() && replace::persons_claim(&package.progress).is_none() && !package::may_be_public(package) {
+        package.progress.hold = Some(Hold::Replacing);
+    }
+}
+
+/// Gives the package its sender's late change, and says whether the change was for this package.
+fn take_late(package: &mut Package, snapshot: &Snapshot, path: &str) -> Result<bool, Stop> {
+    package.progress.hold.take_if(|hold| *hold == Hold::Replacing);
+    let is_known = article::record(package).identity.inputs.contains(&snapshot.inputs);
+    if is_known || replace::stranger(&package.progress, snapshot).is_some() {
+        return Ok(is_known);
+    }
+    if let Some(claim) = replace::persons_claim(&package.progress) {
+        let what = format!("its sender wrote on after it was taken, but {}", claim.replace("that", "it"));
+        article::record(package).doubt = Some(Problem::new(what, format!("The later files are in inbox/{path}. `approved` goes on without them")));
+        route::undo(&mut package.progress, route::MAKING);
+        return Ok(true);
+    }
+    if package::may_be_public(package) {
+        let what = "its sender wrote on after it had been published, so what is public may be incomplete";
+        article::record(package).doubt = Some(Problem::new(what, "The package now has the later files. `approved` updates the posts in place"));
+    }
+    replace::swap(package, snapshot, "with a late change").map(|()| true)
+}
+
+fn records(desk: &Desk) -> PathBuf {
+    desk.state().join("taken")
+}
+
+fn record_of(desk: &Desk, path: &str) -> PathBuf {
+    records(desk).join(format!("{}.json", path.trim_start_matches(FOLDER).trim_start_matches('/')))
+}
