@@ -54,17 +54,25 @@ pub fn open_beneath(root: &Path, relative: &Path) -> io::Result<File> {
 
 /// Reads a file opened as by [`open_beneath`], refusing one of more than `limit` bytes.
 pub fn read_beneath(root: &Path, relative: impl AsRef<Path>, limit: u64) -> io::Result<Vec<u8>> {
-    let file = open_beneath(root, relative.as_ref())?;
-    let size = file.metadata()?.len();
-    let mut bytes = Vec::new();
-    let read = if size > limit {
-        let limit = indicatif::BinaryBytes(limit);
-        Err(io::Error::new(io::ErrorKind::FileTooLarge, format!("it is larger than {limit}")))
-    } else {
+    read_at_most(open_beneath(root, relative.as_ref())?, limit).doing("read", &root.join(relative))
+}
+
+/// Reads a file that the user named, refusing one of more than `limit` bytes.
+pub fn read(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
+    File::open(path).and_then(|file| read_at_most(file, limit)).doing("read", path)
+}
+
+fn read_at_most(file: File, limit: u64) -> io::Result<Vec<u8>> {
+    let (size, mut bytes) = (file.metadata()?.len(), Vec::new());
+    if size <= limit {
         bytes.reserve(size as usize);
-        file.take(limit).read_to_end(&mut bytes)
-    };
-    read.doing("read", &root.join(relative)).map(|_| bytes)
+        file.take(limit + 1).read_to_end(&mut bytes)?;
+    }
+    if size.max(bytes.len() as u64) > limit {
+        let limit = indicatif::BinaryBytes(limit);
+        return Err(io::Error::new(io::ErrorKind::FileTooLarge, format!("it is larger than {limit}")));
+    }
+    Ok(bytes)
 }
 
 /// Changes whenever a file does. It includes the inode's change time, since `rsync -a` carries old

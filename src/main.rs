@@ -1,3 +1,5 @@
 //! The `henshubu` program.
 
-fn main() {}
+fn main() -> std::process::ExitCode {
+    henshubu::cli::main()
+}

@@ -49,9 +49,17 @@ impl Desk {
         Ok(Self { settings: Settings::load(&self.root)?.into(), ..self.clone() })
     }
 
+    /// The same desk, whose index will be read from disk again.
+    #[must_use]
+    pub fn with_index_unread(&self) -> Self {
+        Self { index: Arc::default(), ..self.clone() }
+    }
+
     /// Makes whichever of the desk's folders are missing.
     pub fn create_folders(&self) -> io::Result<()> {
-        [self.inbox(), self.packages(), self.locks(), self.state(), self.cache()]
+        // An inbox that links to a share which is not mounted is for intake to report.
+ let _ = fs::create_dir_all(self.inbox());
+ [self.packages(), self.locks(), self.state(), self.cache()]
             .iter()
             .try_for_each(|folder| fs::create_dir_all(folder).doing("create", folder))
     }

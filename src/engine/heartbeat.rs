@@ -34,9 +34,9 @@ impl Heartbeat {
         record::read(&path(desk)).ok().flatten()
     }
 
-    /// Whether an engine that is still running should have beaten again by `now`.
-    pub fn is_stale(&self, now: Timestamp) -> bool {
-        clock::between(self.at, now) > STALE
+    /// Whether an engine that last beat at `last` should have beaten again by `now`.
+    pub fn is_stale(last: Timestamp, now: Timestamp) -> bool {
+        clock::between(last, now) > STALE
     }
 
     /// Not flushed: after a crash there is nothing to vouch for.

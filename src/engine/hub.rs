@@ -106,6 +106,11 @@ impl Hub {
         self.open(id).map(|package| self.close(package)).is_some()
     }
 
+    /// Whether a package is open in this process.
+    pub fn is_working(&self) -> bool {
+        !self.queue.lock().open.is_empty()
+    }
+
     /// Notes that something has moved forward, which keeps a `run` going.
     pub fn note_progress(&self) {
         self.queue.lock().moved = Some(Instant::now());

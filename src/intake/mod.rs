@@ -190,6 +190,7 @@ fn drops(desk: &Desk) -> io::Result<BTreeSet<String>> {
     Ok(drops)
 }
 
-fn is_drop(name: &str) -> bool {
+/// Whether the desk looks at something of this name in the inbox.
+pub fn is_drop(name: &str) -> bool {
     !name.ends_with(status::SUFFIX) && !name.starts_with('.') && matches!(names::role(name), Role::Content | Role::Conflict)
 }

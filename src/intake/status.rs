@@ -48,7 +48,8 @@ impl DropStatus {
         Self { state: State::Incoming, problem: Some(secrets::redact(&problem.to_string())), ..Self::default() }
     }
 
-    pub(super) fn refused(problem: &Problem) -> Self {
+    /// The status of a drop that cannot become a package.
+    pub fn refused(problem: &Problem) -> Self {
         Self { state: State::Failed, ..Self::incoming(problem) }
     }
 
@@ -98,12 +99,14 @@ pub(super) fn refresh(hub: &Hub, id: &str) -> io::Result<()> {
 
 /// The drops that are in the inbox, by name.
 pub fn waiting(desk: &Desk) -> Vec<Waiting> {
+    super::drops(desk).unwrap_or_default().into_iter().map(|name| describe(desk, name)).collect()
+}
+
+/// How the drop `name` stands while it is in the inbox.
+pub fn describe(desk: &Desk, name: String) -> Waiting {
     let unseen = || DropStatus::incoming(&Problem::new("the desk has not looked at it yet", "`henshubu run` or `henshubu watch` does"));
-    let describe = |name: String| {
-        let status = DropStatus::read(desk, &name).filter(|status| status.package.is_none());
-        let written = desk.inbox().join(format!("{name}{SUFFIX}")).metadata().and_then(|file| file.modified());
-        let since = written.ok().filter(|_| status.is_some()).and_then(|at| at.try_into().ok());
-        Waiting { name, status: status.unwrap_or_else(unseen), since }
-    };
-    super::drops(desk).unwrap_or_default().into_iter().map(describe).collect()
+    let status = DropStatus::read(desk, &name).filter(|status| status.package.is_none());
+    let written = desk.inbox().join(format!("{name}{SUFFIX}")).metadata().and_then(|file| file.modified());
+    let since = written.ok().filter(|_| status.is_some()).and_then(|at| at.try_into().ok());
+    Waiting { name, status: status.unwrap_or_else(unseen), since }
 }

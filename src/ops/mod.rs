@@ -1,1 +1,20 @@
-//! Operations.
+//! What the fronts call. Nothing here talks to a terminal, a browser or an agent.
+
+pub mod adopt;
+pub mod check;
+pub mod doctor;
+pub mod gather;
+pub mod init;
+pub mod login;
+pub mod office;
+pub mod preview;
+pub mod regenerate;
+pub mod render;
+pub mod replies;
+pub mod service;
+pub mod site;
+pub mod status;
+pub mod steer;
+pub mod submit;
+pub mod verify;
+pub mod wiring;

@@ -189,6 +189,11 @@ impl ManifestFile {
         durable::replace_if_unchanged(&self.folder.join(&self.name), &self.bytes, self.encode(text).as_bytes())
     }
 
+    /// Changes the file's time, which has a running desk look at the package.
+    pub fn touch(&self) -> io::Result<()> {
+        std::fs::File::open(self.folder.join(&self.name))?.set_modified(std::time::SystemTime::now())
+    }
+
     /// `text` with the byte-order mark, if the file had one.
     pub fn encode(&self, text: &str) -> String {
         let mark = if self.bytes.starts_with(BOM.as_bytes()) { BOM } else { "" };

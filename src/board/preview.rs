@@ -1,0 +1,1 @@
+//! The three copies, for looking at.

@@ -1,0 +1,150 @@
+//! Dropping an article on a person's or an agent's behalf, and waiting for what becomes of it.
+
+use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
+use std::time::{Duration, Instant};
+use std::{fs, io, thread};
+
+use super::gather::{self, Reach};
+use super::office::{Host, Office};
+use super::status::{self, Status};
+use crate::article::{self, prepare};
+use crate::cx::Cancel;
+use crate::desk::Desk;
+use crate::engine::{Hub, Mode};
+use crate::files::Doing;
+use crate::hash::Digest;
+use crate::intake::seal::Seal;
+use crate::intake::status::DropStatus;
+use crate::package::edits::Seen;
+use crate::package::names::SEAL;
+use crate::package::state::State;
+use crate::problem::Problem;
+use crate::stop::Stop;
+use crate::{clock, durable};
+
+/// A drop that has been made.
+#[derive(Debug, Clone)]
+pub struct Submitted {
+    /// Its folder's name in the inbox.
+    pub name: String,
+    /// By which its package is known, should another drop take the name.
+    inputs: Digest,
+}
+
+/// Makes a sealed drop from a folder or a lone Markdown file. One that the desk would only fail is
+/// refused here, and nothing is dropped.
+pub fn submit(desk: &Desk, path: &Path, reach: Reach) -> Result<Submitted, Problem> {
+    let unwritable = |error: io::Error| Problem::new(error.to_string(), "Make the inbox writable");
+    let inbox = desk.inbox();
+    fs::create_dir_all(&inbox).doing("create", &inbox).map_err(unwritable)?;
+    let gathered = gather::gather(path, &inbox, reach)?;
+    let source = gathered.source()?;
+    // A draft need not be sound yet.
+    if source.document.front.private.is_none() {
+        prepare::validate(desk, &source).and_then(|()| prepare::inspect_pictures(&source)).map_err(|problem| gathered.locate(problem))?;
+    }
+    let inputs = Seen::default().in_listing(&source.listing, &source.manifest)?.inputs();
+    let folder = gathered.folder.path();
+    let place = || {
+        durable::write(&folder.join(SEAL), Seal::text_for(&source.listing)?)?;
+        // A temporary folder is private, but the desk may run as another user.
+        fs::set_permissions(folder, fs::Permissions::from_mode(inbox.metadata()?.permissions().mode() & 0o777))?;
+        loop {
+            let name = article::suffixed(&gathered.name, |name| inbox.join(name).symlink_metadata().is_ok());
+            DropStatus::forget(desk, &name)?;
+            match durable::rename(folder, &inbox.join(&name)) {
+                Err(error) if error.kind() == io::ErrorKind::DirectoryNotEmpty => {}
+                moved => return moved.map(|()| name),
+            }
+        }
+    };
+    Ok(Submitted { name: place().map_err(unwritable)?, inputs })
+}
+
+/// What is waited for: a drop, until it is known as a package.
+#[derive(Debug, Clone)]
+pub struct Awaited {
+    drop: Option<Submitted>,
+    id: Option<String>,
+}
+
+impl From<Submitted> for Awaited {
+    fn from(drop: Submitted) -> Self {
+        Self { drop: Some(drop), id: None }
+    }
+}
+
+impl Awaited {
+    /// The package `id`.
+    pub fn package(id: String) -> Self {
+        Self { drop: None, id: Some(id) }
+    }
+
+    /// How it stands, and whether it will move by itself within `horizon`.
+    pub fn look(&mut self, desk: &Desk, horizon: Duration) -> (Status, bool) {
+        if let Some(drop) = self.drop.as_ref().filter(|_| self.id.is_none()) {
+            match package_of(desk, drop) {
+                Ok(id) => self.id = Some(id),
+                Err(status) => return (Status::from(*status.clone()), status.status.state == State::Incoming),
+            }
+        }
+        let entry = status::entry(desk, self.id.as_deref().unwrap_or_default());
+        let is_near = entry.retry_at.is_none_or(|at| clock::between(clock::Clock::system().now(), at) <= horizon);
+        (Status::from(&entry), entry.moving && is_near)
+    }
+}
+
+/// The package that a drop has become, or else how it stands in the inbox.
+fn package_of(desk: &Desk, drop: &Submitted) -> Result<String, Box<crate::intake::status::Waiting>> {
+    let has_inputs = |entry: &crate::desk::index::Entry| entry.identity.as_ref().is_some_and(|identity| identity.inputs.contains(&drop.inputs));
+    let search = || status::entries(&desk.with_index_unread()).ok()?.into_iter().find(|entry| has_inputs(entry)).map(|entry| entry.id.clone());
+    let has_left = !desk.inbox().join(&drop.name).exists();
+    let named = DropStatus::read(desk, &drop.name).and_then(|status| status.package);
+    let found = named.filter(|id| has_inputs(&status::entry(desk, id))).or_else(|| has_left.then(search)?);
+    found.ok_or_else(|| crate::intake::status::describe(desk, drop.name.clone()).into())
+}
+
+/// Waits until nothing that is awaited can move within `max_wait`, and says how each stands. While
+/// no other process runs the desk, this one does.
+pub fn wait(
+    desk: &Desk,
+    awaited: &mut [Awaited],
+    max_wait: Duration,
+    host: &mut dyn Host,
+    cancel: &Cancel,
+    on_look: &mut dyn FnMut(&[Status]),
+) -> Result<Vec<Status>, Stop> {
+    const LOOK_EVERY: Duration = Duration::from_millis(25);
+    let (mut statuses, mut moved) = (Vec::<Status>::new(), Instant::now());
+    let mut is_over = |statuses: &mut Vec<Status>| {
+        let horizon = max_wait.saturating_sub(moved.elapsed());
+        let (now, moving): (Vec<_>, Vec<_>) = awaited.iter_mut().map(|awaited| awaited.look(desk, horizon)).unzip();
+        if !now.iter().map(|status| status.state).eq(statuses.iter().map(|status| status.state)) {
+            moved = Instant::now();
+        }
+        *statuses = now;
+        on_look(statuses);
+        cancel.is_cancelled() || !moving.contains(&true) || moved.elapsed() > max_wait
+    };
+    loop {
+        match Office::enter(desk, "submit --wait")? {
+            Ok(mut office) => {
+                let mut next_look = Instant::now();
+                let mut should_stop = |hub: &Hub| {
+                    let start = Instant::now();
+                    let is_over = start >= next_look && is_over(&mut statuses);
+                    // A look opens every awaited package. It gets a twentieth of the time at most.
+                    next_look = next_look.max(start + start.elapsed() * 20);
+                    cancel.is_cancelled() || (is_over && !hub.is_working())
+                };
+                office.work(Mode::Run(max_wait), host, &mut should_stop)?;
+                is_over(&mut statuses);
+                return Ok(statuses);
+            }
+            Err(occupant) if occupant.is_stuck => return Err(Stop::Later(occupant.to_string())),
+            Err(_) if is_over(&mut statuses) => return Ok(statuses),
+            Err(_) => thread::sleep(LOOK_EVERY * statuses.len().clamp(1, 20) as u32),
+        }
+    }
+}
