@@ -70,7 +70,10 @@ fn read_at_most(file: File, limit: u64) -> io::Result<Vec<u8>> {
     }
     if size.max(bytes.len() as u64) > limit {
         let limit = indicatif::BinaryBytes(limit);
-        return Err(io::Error::new(io::ErrorKind::FileTooLarge, format!("it is larger than {limit}")));
+        return Err(io::Error::new(
+            io::ErrorKind::FileTooLarge,
+            format!("it is larger than {limit}"),
+        ));
     }
     Ok(bytes)
 }

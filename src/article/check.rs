@@ -50,10 +50,21 @@ pub(super) fn run(outlet: &Outlet<'_>, batch: &mut [Package], cx: &Cx) -> Vec<Re
         let mut findings: Vec<_> = report?.defects.iter().map(Defect::problem).collect();
         if let Some(last) = findings.last_mut() {
             let shots = screenshot(outlet.target, Viewport::Mobile);
-            last.remedy = format!("{}. See {shots}; `retry` looks again, and `approved` accepts the page as it is", last.remedy.trim_end_matches('.'));
+            last.remedy = format!(
+                "{}. See {shots}; `retry` looks again, and `approved` accepts the page as it is",
+                last.remedy.trim_end_matches('.')
+            );
         }
-        let released = package.progress.article.as_ref().and_then(|article| article.released).unwrap_or_default();
-        package.progress.approvals.require(crate::hash::Digest::of_json(&(released, outlet.target)), findings)
+        let released = package
+            .progress
+            .article
+            .as_ref()
+            .and_then(|article| article.released)
+            .unwrap_or_default();
+        package
+            .progress
+            .approvals
+            .require(crate::hash::Digest::of_json(&(released, outlet.target)), findings)
     };
     batch.iter().zip(read_and_keep(&pages, cx)).map(judge).collect()
 }
@@ -61,17 +72,21 @@ pub(super) fn run(outlet: &Outlet<'_>, batch: &mut [Package], cx: &Cx) -> Vec<Re
 /// Reads each package's page at its target, in one browser, and keeps the result in the package.
 pub fn read_and_keep(pages: &[(Outlet<'_>, &Package)], cx: &Cx) -> Vec<Result<Report, Stop>> {
     let Some((first, _)) = pages.first() else { return Vec::new() };
-    let expect = |(outlet, package): &(Outlet<'_>, &Package)| outlet.with_post(package, |publisher, post| publisher.expect(post, cx));
-    let expectations: Vec<_> = pages.iter().map(expect).collect();
-    let expected: Vec<_> = expectations.iter().flatten().map(|(expected, _)| expected.clone()).collect();
-    let mut reports = read(first.desk, &expected, cx).into_iter();
-    let conclude = |((outlet, package), expectation): (&(Outlet<'_>, &Package), Result<(Expected, Vec<Defect>), Stop>)| {
-        let (expected, beyond_the_page) = expectation?;
-        let mut report = reports.next().expect("each page has a report")?;
-        beyond_the_page.into_iter().for_each(|defect| report.add(defect));
-        keep(package.folder(), outlet.target, &expected, &report, cx.now())?;
-        Ok(report)
+    let expect = |(outlet, package): &(Outlet<'_>, &Package)| {
+        outlet.with_post(package, |publisher, post| publisher.expect(post, cx))
     };
+    let expectations: Vec<_> = pages.iter().map(expect).collect();
+    let expected: Vec<_> =
+        expectations.iter().flatten().map(|(expected, _)| expected.clone()).collect();
+    let mut reports = read(first.desk, &expected, cx).into_iter();
+    let conclude =
+        |((outlet, package), expectation): (&(Outlet<'_>, &Package), Result<(_, Vec<_>), Stop>)| {
+            let (expected, beyond_the_page) = expectation?;
+            let mut report = reports.next().expect("each page has a report")?;
+            beyond_the_page.into_iter().for_each(|defect| report.add(defect));
+            keep(package.folder(), outlet.target, &expected, &report, cx.now())?;
+            Ok(report)
+        };
     pages.iter().zip(expectations).map(conclude).collect()
 }
 
@@ -83,8 +98,17 @@ pub fn read(desk: &Desk, pages: &[Expected], cx: &Cx) -> Vec<Result<Report, Stop
     }
     let program = desk.settings().chrome.clone();
     // Waiting does not install a browser, so the owner hears of it at once.
-    let missing = |stop: Stop| Stop::Login(Problem::new(stop.to_string(), "Do not resend; the desk goes on by itself once there is one"));
-    let launch = || browser::find(program.as_deref()).map_err(missing).and_then(|_| Browser::launch(&Options { program: program.clone(), ..Options::default() }, cx));
+    let missing = |stop: Stop| {
+        Stop::Login(Problem::new(
+            stop.to_string(),
+            "Do not resend; the desk goes on by itself once there is one",
+        ))
+    };
+    let launch = || {
+        browser::find(program.as_deref()).map_err(missing).and_then(|_| {
+            Browser::launch(&Options { program: program.clone(), ..Options::default() }, cx)
+        })
+    };
     match (!pages.is_empty()).then(launch) {
         None => Vec::new(),
         Some(Ok(browser)) => readable::check(&browser, pages, cx),
@@ -92,11 +116,22 @@ pub fn read(desk: &Desk, pages: &[Expected], cx: &Cx) -> Vec<Result<Report, Stop
     }
 }
 
-fn keep(folder: &Path, target: Target, expected: &Expected, report: &Report, at: Timestamp) -> io::Result<()> {
+fn keep(
+    folder: &Path,
+    target: Target,
+    expected: &Expected,
+    report: &Report,
+    at: Timestamp,
+) -> io::Result<()> {
     if let Some(shots) = &report.screenshots {
         durable::write(&folder.join(screenshot(target, Viewport::Desktop)), &shots.desktop)?;
         durable::write(&folder.join(screenshot(target, Viewport::Mobile)), &shots.mobile)?;
     }
-    let check = Check { at, url: expected.url.to_string(), readable: report.readable, defects: report.defects.clone() };
+    let check = Check {
+        at,
+        url: expected.url.to_string(),
+        readable: report.readable,
+        defects: report.defects.clone(),
+    };
     record::write(&folder.join(CHECKS).join(format!("{target}.json")), &check)
 }

@@ -50,13 +50,18 @@ impl Workflow for Articles {
 
     fn lanes(&self) -> Vec<Lane> {
         let minutes = |minutes: u64| Duration::from_secs(60 * minutes);
-        let servers = self.desk.settings().comfyui.as_ref().map_or(1, |comfyui| comfyui.servers.len().max(1));
+        let servers =
+            self.desk.settings().comfyui.as_ref().map_or(1, |comfyui| comfyui.servers.len().max(1));
         vec![
             Lane::pool(lanes::DESK, 2, minutes(10)),
             Lane::pool(lanes::WEB, 4, minutes(10)),
             Lane::exclusive(lanes::LLM, minutes(120)),
             Lane { locked: true, ..Lane::pool(lanes::COMFYUI, servers, minutes(120)) },
-            Lane { batch: 100, gathers_from: Some(lanes::DESK), ..Lane::exclusive(Target::Blog.name(), minutes(20)) },
+            Lane {
+                batch: 100,
+                gathers_from: Some(lanes::DESK),
+                ..Lane::exclusive(Target::Blog.name(), minutes(20))
+            },
             Lane::exclusive(Target::Note.name(), minutes(60)),
             Lane::exclusive(Target::Substack.name(), minutes(60)),
             Lane { batch: 6, ..Lane::exclusive(lanes::BROWSER, minutes(15)) },
@@ -69,8 +74,10 @@ impl Workflow for Articles {
 
     fn run(&self, job: &Job<'_>, batch: &mut [Package], cx: &Cx) -> Vec<Result<(), Stop>> {
         let Some(task) = Task::named(job.step) else { return Vec::new() };
-        let (desk, outlet) = (&self.desk, |target| publish::Outlet { desk: &self.desk, local: &self.local, target });
-        let mut each = |work: &dyn Fn(&mut Package) -> Result<(), Stop>| batch.iter_mut().map(work).collect();
+        let (desk, outlet) =
+            (&self.desk, |target| publish::Outlet { desk: &self.desk, local: &self.local, target });
+        let mut each =
+            |work: &dyn Fn(&mut Package) -> Result<(), Stop>| batch.iter_mut().map(work).collect();
         let ends: Vec<_> = match task {
             Task::Prepare => each(&|package| prepare::run(desk, package)),
             Task::Fetch => each(&|package| prepare::fetch(desk, package, cx)),
@@ -84,7 +91,9 @@ impl Workflow for Articles {
             Task::Withdraw(target) => outlet(target).withdraw(batch, cx),
             Task::Check(target) => check::run(&outlet(target), batch, cx),
         };
-        let explained = batch.iter().zip(ends).map(|(package, end)| end.map_err(|stop| explain::annotate(desk, package, task, stop, cx)));
+        let explained = batch.iter().zip(ends).map(|(package, end)| {
+            end.map_err(|stop| explain::annotate(desk, package, task, stop, cx))
+        });
         explained.collect()
     }
 }

@@ -28,19 +28,35 @@ pub struct Outlet<'a> {
 
 impl Outlet<'_> {
     pub(super) fn publish(&self, batch: &mut [Package], cx: &Cx) -> Vec<Result<(), Stop>> {
-        let revisions = batch.iter_mut().map(|package| self.follow_move(package).and_then(|()| self.revision(package))).collect();
-        let ends = self.for_posts(batch, revisions, |publisher, posts| publisher.publish(posts, cx));
-        batch.iter_mut().zip(ends).map(|(package, end)| end.map(|published| self.note(package, published))).collect()
+        let revisions = batch
+            .iter_mut()
+            .map(|package| self.follow_move(package).and_then(|()| self.revision(package)))
+            .collect();
+        let ends =
+            self.for_posts(batch, revisions, |publisher, posts| publisher.publish(posts, cx));
+        batch
+            .iter_mut()
+            .zip(ends)
+            .map(|(package, end)| end.map(|published| self.note(package, published)))
+            .collect()
     }
 
     pub(super) fn withdraw(&self, batch: &mut [Package], cx: &Cx) -> Vec<Result<(), Stop>> {
         let mut ends = vec![Ok(()); batch.len()];
         let was_sent: Vec<_> = batch.iter().map(|package| self.was_sent(package)).collect();
-        let revisions = batch.iter().zip(&was_sent).map(|(package, sent)| if *sent { self.revision(package) } else { Err(Stop::Cancelled) }).collect();
-        let taken_down = self.for_posts(batch, revisions, |publisher, posts| publisher.withdraw(posts, cx));
+        let revisions = batch
+            .iter()
+            .zip(&was_sent)
+            .map(
+                |(package, sent)| if *sent { self.revision(package) } else { Err(Stop::Cancelled) },
+            )
+            .collect();
+        let taken_down =
+            self.for_posts(batch, revisions, |publisher, posts| publisher.withdraw(posts, cx));
         for (index, end) in taken_down.into_iter().enumerate() {
             if was_sent[index] {
-                ends[index] = end.inspect(|()| batch[index].log(format!("{}: taken down", self.target)));
+                ends[index] =
+                    end.inspect(|()| batch[index].log(format!("{}: taken down", self.target)));
             } else {
                 batch[index].progress.done.insert(Task::Vanish(self.target).name());
             }
@@ -68,7 +84,11 @@ impl Outlet<'_> {
     }
 
     /// Calls `work` with this target's publisher and the package's released revision.
-    pub fn with_post<T>(&self, package: &Package, work: impl FnOnce(&dyn Publisher, Post<'_>) -> Result<T, Stop>) -> Result<T, Stop> {
+    pub fn with_post<T>(
+        &self,
+        package: &Package,
+        work: impl FnOnce(&dyn Publisher, Post<'_>) -> Result<T, Stop>,
+    ) -> Result<T, Stop> {
         let revision = self.revision(package)?;
         work(&*self.publisher()?, Post { package, revision: &revision })
     }
@@ -80,12 +100,23 @@ impl Outlet<'_> {
         revisions: Vec<Result<Revision, Stop>>,
         work: impl FnOnce(&dyn Publisher, &[Post<'_>]) -> Vec<Result<T, Stop>>,
     ) -> Vec<Result<T, Stop>> {
-        let posts: Vec<_> = batch.iter().zip(&revisions).filter_map(|(package, revision)| Some(Post { package, revision: revision.as_ref().ok()? })).collect();
+        let posts: Vec<_> = batch
+            .iter()
+            .zip(&revisions)
+            .filter_map(|(package, revision)| {
+                Some(Post { package, revision: revision.as_ref().ok()? })
+            })
+            .collect();
         let mut ends = match self.publisher() {
             Ok(publisher) if !posts.is_empty() => work(&*publisher, &posts).into_iter(),
             _ => Vec::new().into_iter(),
         };
-        let end_of = |revision: &Result<_, Stop>| revision.as_ref().map_err(Stop::clone).and_then(|_| ends.next().expect("each post has an end"));
+        let end_of = |revision: &Result<_, Stop>| {
+            revision
+                .as_ref()
+                .map_err(Stop::clone)
+                .and_then(|_| ends.next().expect("each post has an end"))
+        };
         revisions.iter().map(end_of).collect()
     }
 
@@ -97,13 +128,21 @@ impl Outlet<'_> {
                 package.progress.urls.insert(target.to_string(), url.into());
             }
             Published::TakenDown => {
-                let news = format!("{target}: its owner has taken the post down there, and it stays so");
+                let news =
+                    format!("{target}: its owner has taken the post down there, and it stays so");
                 package.log(&news);
                 package.progress.urls.remove(target.name());
-                package.progress.done.extend([Task::Serve(target).name(), Task::Check(target).name()]);
+                package
+                    .progress
+                    .done
+                    .extend([Task::Serve(target).name(), Task::Check(target).name()]);
                 // What is no longer wanted on the blog should not go on to the others unasked.
                 match target {
-                    Target::Blog => package.progress.hold = Some(Hold::Because(format!("{news}. `retry` goes on to the other targets"))),
+                    Target::Blog => {
+                        package.progress.hold = Some(Hold::Because(format!(
+                            "{news}. `retry` goes on to the other targets"
+                        )))
+                    }
                     Target::Note | Target::Substack => package.progress.notice = Some(news),
                 }
             }
@@ -115,13 +154,21 @@ impl Outlet<'_> {
     }
 
     fn unconfigured(&self) -> Stop {
-        Stop::Handover(Problem::new("the desk's settings have no section for it any more", "Put the section back, or take the target out of `targets` and write `state: retry`"))
+        Stop::Handover(Problem::new(
+            "the desk's settings have no section for it any more",
+            "Put the section back, or take the target out of `targets` and write `state: retry`",
+        ))
     }
 
     /// The destination that the package was accepted for and the one in the settings, if they differ.
     fn moved(&self, package: &Package) -> Result<Option<(String, String)>, Stop> {
-        let now = self.desk.settings().destination(self.target).ok_or_else(|| self.unconfigured())?;
-        let fixed = package.progress.article.as_ref().and_then(|article| article.destinations.get(&self.target));
+        let now =
+            self.desk.settings().destination(self.target).ok_or_else(|| self.unconfigured())?;
+        let fixed = package
+            .progress
+            .article
+            .as_ref()
+            .and_then(|article| article.destinations.get(&self.target));
         Ok(fixed.filter(|fixed| **fixed != now).map(|fixed| (fixed.clone(), now)))
     }
 
@@ -144,12 +191,21 @@ impl Outlet<'_> {
 
     fn revision(&self, package: &Package) -> Result<Revision, Stop> {
         if let Some((fixed, now)) = self.moved(package)? {
-            return Err(Stop::Handover(Problem::new(format!("it is at {fixed}, but the settings now name {now}"), "Put the settings back, or see to it there by hand")));
+            return Err(Stop::Handover(Problem::new(
+                format!("it is at {fixed}, but the settings now name {now}"),
+                "Put the settings back, or see to it there by hand",
+            )));
         }
         let released = package.progress.article.as_ref().and_then(|article| article.released);
-        let revision = Revision::read(package.folder()).ok().flatten().filter(|revision| Some(revision.hash()) == released);
+        let revision = Revision::read(package.folder())
+            .ok()
+            .flatten()
+            .filter(|revision| Some(revision.hash()) == released);
         revision.ok_or_else(|| {
-            let problem = Problem::new("it is missing, or is not what the guards released", "Write `state: retry` to release the files again");
+            let problem = Problem::new(
+                "it is missing, or is not what the guards released",
+                "Write `state: retry` to release the files again",
+            );
             problem.in_file(Revision::path("".as_ref())).into()
         })
     }
@@ -157,6 +213,8 @@ impl Outlet<'_> {
     /// In doubt, it was.
     fn was_sent(&self, package: &Package) -> bool {
         let receipt: Result<ReceiptFile, _> = package.receipt(self.target.name(), "");
-        package.progress.urls.contains_key(self.target.name()) || receipt.map_or(true, |receipt| receipt.may_have_acted() || receipt.remote_id.is_some())
+        package.progress.urls.contains_key(self.target.name())
+            || receipt
+                .map_or(true, |receipt| receipt.may_have_acted() || receipt.remote_id.is_some())
     }
 }

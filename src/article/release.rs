@@ -30,8 +30,14 @@ pub fn run(desk: &Desk, package: &mut Package, slugs: &Slugs, cx: &Cx) -> Result
     let mut source = Source::read(package.folder())?;
     write::fill_in(package, &mut source)?;
     prepare::take_in(desk, package, &source)?;
-    let is_fetched = source.references().iter().filter_map(Reference::url).all(|url| source.fetched(&url).exists());
-    let Some(illustrated) = illustrate::finished(desk, package, &source)?.filter(|_| is_fetched && source.markdown.is_some()) else {
+    let is_fetched = source
+        .references()
+        .iter()
+        .filter_map(Reference::url)
+        .all(|url| source.fetched(&url).exists());
+    let Some(illustrated) = illustrate::finished(desk, package, &source)?
+        .filter(|_| is_fetched && source.markdown.is_some())
+    else {
         for task in [Task::Prepare, Task::Fetch, Task::Write, Task::Illustrate] {
             package.progress.done.remove(&task.name());
         }
@@ -66,28 +72,67 @@ pub fn await_time(package: &mut Package, cx: &Cx) -> Result<(), Stop> {
 /// A finding if the owner reads this author's work before it goes out. Editing `author` out of the
 /// package does not lift it.
 fn awaited_review(desk: &Desk, package: &Package, source: &Source) -> Option<Problem> {
-    let is_listed = |author: &&String| desk.settings().review.iter().any(|listed| text::fold(listed) == text::fold(author));
+    let is_listed = |author: &&String| {
+        desk.settings().review.iter().any(|listed| text::fold(listed) == text::fold(author))
+    };
     let author = package.progress.author.iter().chain(&source.keys.author).find(is_listed)?;
     Some(Problem::new(format!("articles by {author} wait for review"), "`approved` publishes it"))
 }
 
-fn freeze(desk: &Desk, package: &mut Package, source: Source, illustrated: &Illustrated, slugs: &Slugs, cx: &Cx) -> Result<Revision, Stop> {
+fn freeze(
+    desk: &Desk,
+    package: &mut Package,
+    source: Source,
+    illustrated: &Illustrated,
+    slugs: &Slugs,
+    cx: &Cx,
+) -> Result<Revision, Stop> {
     let (cover, pictures) = freeze_pictures(&source, illustrated)?;
-    let is_cover = |reference: &Reference| source.cover().is_some_and(|cover| source.picture(&cover).ok() == source.picture(reference).ok());
-    let cover_src = source.pictures_in_text().into_iter().next().filter(is_cover).map(|reference| reference.src);
-    let caption = |chapter| source.keys.illustrations.iter().flatten().find(|wanted| wanted.chapter == chapter)?.caption.clone();
-    let chapters = source.illustrations().map(|(chapter, _)| chapter).chain(illustrated.chapters.keys().copied());
-    let illustrations: BTreeMap<_, _> = chapters.map(|chapter| (chapter, caption(chapter))).collect();
+    let is_cover = |reference: &Reference| {
+        source
+            .cover()
+            .is_some_and(|cover| source.picture(&cover).ok() == source.picture(reference).ok())
+    };
+    let cover_src = source
+        .pictures_in_text()
+        .into_iter()
+        .next()
+        .filter(is_cover)
+        .map(|reference| reference.src);
+    let caption = |chapter| {
+        source
+            .keys
+            .illustrations
+            .iter()
+            .flatten()
+            .find(|wanted| wanted.chapter == chapter)?
+            .caption
+            .clone()
+    };
+    let chapters = source
+        .illustrations()
+        .map(|(chapter, _)| chapter)
+        .chain(illustrated.chapters.keys().copied());
+    let illustrations: BTreeMap<_, _> =
+        chapters.map(|chapter| (chapter, caption(chapter))).collect();
 
-    let (id, zone, title, tags) = (package.id().to_owned(), desk.settings().zone(), source.title().to_owned(), source.tags().to_vec());
+    let (id, zone, title, tags) = (
+        package.id().to_owned(),
+        desk.settings().zone(),
+        source.title().to_owned(),
+        source.tags().to_vec(),
+    );
     let (keys, article) = (source.keys, super::record(package));
-    if article.identity.slug.is_empty() || (keys.slug.is_some() && keys.slug != article.asked_slug) {
-        let wanted = slug::tidy(keys.slug.as_deref().unwrap_or(&id)).unwrap_or_else(|| article.owner.chars().take(10).collect());
+    if article.identity.slug.is_empty() || (keys.slug.is_some() && keys.slug != article.asked_slug)
+    {
+        let wanted = slug::tidy(keys.slug.as_deref().unwrap_or(&id))
+            .unwrap_or_else(|| article.owner.chars().take(10).collect());
         (article.identity.slug, article.asked_slug) = (slugs.claim(desk, &id, &wanted), keys.slug);
     }
     let goes_out = When::at(cx.now().max(article.publish_at.unwrap_or_default()), &zone);
     // A date that is still ahead came from a `publish_at`, which may have been edited since.
-    let first_released = article.first_released.filter(|when| when.timestamp(&zone) <= cx.now()).unwrap_or(goes_out);
+    let first_released =
+        article.first_released.filter(|when| when.timestamp(&zone) <= cx.now()).unwrap_or(goes_out);
     article.first_released = Some(first_released);
     Ok(Revision {
         owner: article.owner.clone(),
@@ -108,24 +153,49 @@ fn freeze(desk: &Desk, package: &mut Package, source: Source, illustrated: &Illu
 }
 
 /// Makes every picture ready for the web and stores it under its hash.
-fn freeze_pictures(source: &Source, illustrated: &Illustrated) -> Result<(Picture, BTreeMap<String, Picture>), Stop> {
+fn freeze_pictures(
+    source: &Source,
+    illustrated: &Illustrated,
+) -> Result<(Picture, BTreeMap<String, Picture>), Stop> {
     type Convert = fn(&[u8]) -> Result<Encoded, Problem>;
     let folder = source.listing.folder();
     let authors = |reference: &Reference, convert: Convert| -> Result<Picture, Stop> {
-        Ok(store(folder, &convert(&source.picture(reference)?).map_err(|problem| reference.blame(problem))?)?)
+        Ok(store(
+            folder,
+            &convert(&source.picture(reference)?).map_err(|problem| reference.blame(problem))?,
+        )?)
     };
     let generated = |path: &Path, convert: Convert| -> Result<Picture, Stop> {
-        Ok(store(folder, &convert(&fs::read(folder.join(path))?).map_err(|problem| problem.in_file(path))?)?)
+        Ok(store(
+            folder,
+            &convert(&fs::read(folder.join(path))?).map_err(|problem| problem.in_file(path))?,
+        )?)
     };
     let cover = match (source.cover(), &illustrated.cover) {
         (Some(reference), _) => authors(&reference, picture::cover)?,
         (None, Some(path)) => generated(path, picture::cover)?,
-        (None, None) => return Err(Stop::invalid("it has no cover", "Write `state: illustrating` to have one made")),
+        (None, None) => {
+            return Err(Stop::invalid(
+                "it has no cover",
+                "Write `state: illustrating` to have one made",
+            ));
+        }
     };
-    let in_text = source.pictures_in_text().into_iter().map(|reference| (reference.src.clone(), reference));
-    let wanted: Vec<_> = in_text.chain(source.illustrations().map(|(chapter, reference)| (illustration_src(chapter), reference))).collect();
-    let own = wanted.par_iter().map(|(src, reference)| Ok((src.clone(), authors(reference, picture::for_web)?)));
-    let drawn = illustrated.chapters.par_iter().map(|(chapter, path)| Ok((illustration_src(*chapter), generated(path, picture::for_web)?)));
+    let in_text =
+        source.pictures_in_text().into_iter().map(|reference| (reference.src.clone(), reference));
+    let wanted: Vec<_> = in_text
+        .chain(
+            source
+                .illustrations()
+                .map(|(chapter, reference)| (illustration_src(chapter), reference)),
+        )
+        .collect();
+    let own = wanted
+        .par_iter()
+        .map(|(src, reference)| Ok((src.clone(), authors(reference, picture::for_web)?)));
+    let drawn = illustrated.chapters.par_iter().map(|(chapter, path)| {
+        Ok((illustration_src(*chapter), generated(path, picture::for_web)?))
+    });
     Ok((cover, own.chain(drawn).collect::<Result<_, Stop>>()?))
 }
 
@@ -154,7 +224,8 @@ fn write_copies(package: &Package, revision: &Revision) -> Result<(), Stop> {
         bytes: picture.bytes,
         mime: picture.mime.clone(),
     };
-    let pictures = revision.pictures.iter().map(|(src, picture)| (src.clone(), placed(picture))).collect();
+    let pictures =
+        revision.pictures.iter().map(|(src, picture)| (src.clone(), placed(picture))).collect();
     let (document, assets) = (revision.document()?, Assets { pictures, ..Assets::default() });
     for &target in package.progress.article.iter().flat_map(|article| &article.targets) {
         let extension = if target == Target::Substack { "json" } else { "html" };
@@ -165,7 +236,12 @@ fn write_copies(package: &Package, revision: &Revision) -> Result<(), Stop> {
 }
 
 fn remove_unused_pictures(folder: &Path, revision: &Revision) -> io::Result<()> {
-    let used: Vec<_> = revision.pictures.values().chain([&revision.cover]).map(|picture| picture.path(folder)).collect();
+    let used: Vec<_> = revision
+        .pictures
+        .values()
+        .chain([&revision.cover])
+        .map(|picture| picture.path(folder))
+        .collect();
     for entry in fs::read_dir(folder.join(OUT).join("pictures"))? {
         let path = entry?.path();
         if !used.contains(&path) {

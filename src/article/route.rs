@@ -47,7 +47,8 @@ pub enum Task {
 }
 
 /// The tasks that make a revision, and read the editable files to do so.
-pub const MAKING: [Task; 6] = [Task::Prepare, Task::Fetch, Task::Write, Task::Illustrate, Task::Release, Task::Schedule];
+pub const MAKING: [Task; 6] =
+    [Task::Prepare, Task::Fetch, Task::Write, Task::Illustrate, Task::Release, Task::Schedule];
 
 /// The tasks that bring a revision to one target.
 pub fn publishing(target: Target) -> [Task; 3] {
@@ -62,7 +63,10 @@ fn withdrawing(target: Target) -> [Task; 2] {
 pub fn tasks(progress: &Progress) -> Vec<Task> {
     let Some(article) = &progress.article else { return vec![Task::Prepare] };
     if progress.course == Course::Withdraw {
-        let may_be_up = |target: &Target| article.released.is_some() && (article.targets.contains(target) || progress.urls.contains_key(target.name()));
+        let may_be_up = |target: &Target| {
+            article.released.is_some()
+                && (article.targets.contains(target) || progress.urls.contains_key(target.name()))
+        };
         return Target::ALL.into_iter().filter(may_be_up).flat_map(withdrawing).collect();
     }
     let applies = |task: &Task| match task {
@@ -103,17 +107,21 @@ impl Task {
 
     /// The task of that name.
     pub fn named(name: &str) -> Option<Self> {
-        let of_targets = Target::ALL.into_iter().flat_map(|target| publishing(target).into_iter().chain(withdrawing(target)));
+        let of_targets = Target::ALL
+            .into_iter()
+            .flat_map(|target| publishing(target).into_iter().chain(withdrawing(target)));
         MAKING.into_iter().chain(of_targets).find(|task| task.name() == name)
     }
 
     /// The task as the engine sees it.
     pub fn step(self, progress: &Progress) -> Step {
-        let making = |lane, state, done| Step { rereads: true, ..Step::new(self.name(), lane, state, done) };
+        let making =
+            |lane, state, done| Step { rereads: true, ..Step::new(self.name(), lane, state, done) };
         let at_target = |target: Target, lane, done: String| Step {
             subject: Some(target.name()),
             // The blog is the gate, being the easiest to take back.
-            track: Some(target.name()).filter(|_| target != Target::Blog || progress.course == Course::Withdraw),
+            track: Some(target.name())
+                .filter(|_| target != Target::Blog || progress.course == Course::Withdraw),
             // A challenge on the public pages stops their checks, and neither the browser nor the account.
             service: (lane != target.name()).then(|| format!("{target} pages")),
             ..Step::new(self.name(), lane, states(target).0, done)
@@ -121,17 +129,37 @@ impl Task {
         match self {
             Self::Prepare => making(lanes::DESK, State::Preparing, "the files are in order"),
             Self::Fetch => making(lanes::WEB, State::Preparing, ""),
-            Self::Write => Step { subject: Some(lanes::LLM), ..making(lanes::LLM, State::Writing, "") },
-            Self::Illustrate => match progress.article.as_ref().and_then(|article| article.checkpoint.clone()) {
-                None => making(lanes::DESK, State::Illustrating, ""),
-                affinity => Step { affinity, subject: Some(lanes::COMFYUI), ..making(lanes::COMFYUI, State::Illustrating, "") },
+            Self::Write => {
+                Step { subject: Some(lanes::LLM), ..making(lanes::LLM, State::Writing, "") }
+            }
+            Self::Illustrate => {
+                match progress.article.as_ref().and_then(|article| article.checkpoint.clone()) {
+                    None => making(lanes::DESK, State::Illustrating, ""),
+                    affinity => Step {
+                        affinity,
+                        subject: Some(lanes::COMFYUI),
+                        ..making(lanes::COMFYUI, State::Illustrating, "")
+                    },
+                }
+            }
+            Self::Release => Step {
+                reaches: Some(State::Ready),
+                ..making(lanes::DESK, State::Illustrating, "the guards released it")
             },
-            Self::Release => Step { reaches: Some(State::Ready), ..making(lanes::DESK, State::Illustrating, "the guards released it") },
             Self::Schedule => making(lanes::DESK, State::Ready, "its time has come"),
-            Self::Publish(target) | Self::Withdraw(target) => at_target(target, target.name(), String::new()),
-            Self::Serve(target) => at_target(target, lanes::WEB, format!("{target}: this revision is being served")),
-            Self::Vanish(target) => at_target(target, lanes::WEB, format!("{target}: it is not there")),
-            Self::Check(target) => Step { reaches: Some(states(target).1), ..at_target(target, lanes::BROWSER, format!("{target}: a browser has read it")) },
+            Self::Publish(target) | Self::Withdraw(target) => {
+                at_target(target, target.name(), String::new())
+            }
+            Self::Serve(target) => {
+                at_target(target, lanes::WEB, format!("{target}: this revision is being served"))
+            }
+            Self::Vanish(target) => {
+                at_target(target, lanes::WEB, format!("{target}: it is not there"))
+            }
+            Self::Check(target) => Step {
+                reaches: Some(states(target).1),
+                ..at_target(target, lanes::BROWSER, format!("{target}: a browser has read it"))
+            },
         }
     }
 }

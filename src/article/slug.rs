@@ -13,14 +13,16 @@ const LONGEST: usize = 72;
 /// A name as a slug, or `None` if it has letters beyond ASCII or none at all.
 pub fn tidy(name: &str) -> Option<String> {
     let folded = text::fold(name);
-    let words: Vec<_> = folded.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    let words: Vec<_> =
+        folded.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
     let slug = Some(words.join("-")).filter(|slug| slug.is_ascii() && !slug.is_empty())?;
     Some(slug[..slug.len().min(LONGEST)].trim_end_matches('-').to_owned())
 }
 
 /// The first of `name`, `name-2`, `name-3` and so on that is free.
 pub fn suffixed(name: &str, is_taken: impl Fn(&str) -> bool) -> String {
-    let mut names = std::iter::once(name.to_owned()).chain((2_u64..).map(|number| format!("{name}-{number}")));
+    let mut names =
+        std::iter::once(name.to_owned()).chain((2_u64..).map(|number| format!("{name}-{number}")));
     names.find(|name| !is_taken(name)).expect("only so many names are taken")
 }
 
@@ -34,11 +36,26 @@ pub struct Slugs {
 impl Slugs {
     /// A slug for the package `id`: the one that it wants, suffixed if another package has it.
     pub fn claim(&self, desk: &Desk, id: &str, wanted: &str) -> String {
-        let slug_of = |entry: &crate::desk::index::Entry| entry.identity.as_ref().map(|identity| identity.slug.clone());
+        let slug_of = |entry: &crate::desk::index::Entry| {
+            entry.identity.as_ref().map(|identity| identity.slug.clone())
+        };
         let mut promised = self.promised.lock();
-        promised.retain(|other, slug| other != id && desk.index().get(other).is_some_and(|entry| slug_of(&entry).as_ref() != Some(slug)));
-        let rivals = desk.index().filter(|entry| entry.id != id && entry.identity.as_ref().is_some_and(|other| other.slug.starts_with(wanted)));
-        let taken: HashSet<_> = rivals.iter().filter_map(|entry| slug_of(entry)).chain(promised.values().cloned()).collect();
+        promised.retain(|other, slug| {
+            other != id
+                && desk
+                    .index()
+                    .get(other)
+                    .is_some_and(|entry| slug_of(&entry).as_ref() != Some(slug))
+        });
+        let rivals = desk.index().filter(|entry| {
+            entry.id != id
+                && entry.identity.as_ref().is_some_and(|other| other.slug.starts_with(wanted))
+        });
+        let taken: HashSet<_> = rivals
+            .iter()
+            .filter_map(|entry| slug_of(entry))
+            .chain(promised.values().cloned())
+            .collect();
         let slug = suffixed(wanted, |slug| taken.contains(slug));
         promised.insert(id.to_owned(), slug.clone());
         slug

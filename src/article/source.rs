@@ -42,13 +42,21 @@ pub struct Reference {
 impl Reference {
     /// Places a problem with the picture at this reference.
     pub fn blame(&self, problem: Problem) -> Problem {
-        let what = format!("the picture `{}`: {}", text::shorten(&text::one_line(&self.src), 200), problem.what);
+        let what = format!(
+            "the picture `{}`: {}",
+            text::shorten(&text::one_line(&self.src), 200),
+            problem.what
+        );
         Problem::new(what, problem.remedy).in_file(&self.file).at_line(self.line)
     }
 
     /// Its address, if it is on the web.
     pub fn url(&self) -> Option<Url> {
-        let absolute = if self.src.starts_with("//") { format!("https:{}", self.src) } else { self.src.clone() };
+        let absolute = if self.src.starts_with("//") {
+            format!("https:{}", self.src)
+        } else {
+            self.src.clone()
+        };
         Url::parse(&absolute).ok().filter(|url| matches!(url.scheme(), "http" | "https"))
     }
 }
@@ -63,7 +71,8 @@ impl Source {
     pub fn of(listing: Listing, manifest: ManifestFile) -> Result<Self, Problem> {
         let mut keys = manifest.keys()?;
         let markdown = listing.named(ARTICLE).map(|path| read_text(&listing, path)).transpose()?;
-        let mut document = document::parse(markdown.as_deref().unwrap_or_default()).map_err(|problem| problem.in_file(ARTICLE))?;
+        let mut document = document::parse(markdown.as_deref().unwrap_or_default())
+            .map_err(|problem| problem.in_file(ARTICLE))?;
         fill_gaps(&mut keys, &document);
         if let Some(title) = &keys.title {
             document.drop_title(title);
@@ -102,19 +111,32 @@ impl Source {
     /// The author's own illustrations, by chapter.
     pub fn illustrations(&self) -> impl Iterator<Item = (usize, Reference)> {
         let illustrations = self.keys.illustrations.iter().flatten();
-        illustrations.filter_map(|wanted| Some((wanted.chapter, self.reference_in_keys("illustrations", wanted.file.as_ref()?))))
+        illustrations.filter_map(|wanted| {
+            Some((wanted.chapter, self.reference_in_keys("illustrations", wanted.file.as_ref()?)))
+        })
     }
 
     /// The pictures in the text, each once.
     pub fn pictures_in_text(&self) -> Vec<Reference> {
         let mut seen = std::collections::HashSet::new();
-        let pictures = self.document.pictures().into_iter().filter(|picture| seen.insert(picture.src.clone()));
-        pictures.map(|picture| Reference { src: picture.src, file: ARTICLE.into(), line: Some(picture.line) }).collect()
+        let pictures =
+            self.document.pictures().into_iter().filter(|picture| seen.insert(picture.src.clone()));
+        pictures
+            .map(|picture| Reference {
+                src: picture.src,
+                file: ARTICLE.into(),
+                line: Some(picture.line),
+            })
+            .collect()
     }
 
     /// Every picture that the author asks for.
     pub fn references(&self) -> Vec<Reference> {
-        self.cover().into_iter().chain(self.illustrations().map(|(_, reference)| reference)).chain(self.pictures_in_text()).collect()
+        self.cover()
+            .into_iter()
+            .chain(self.illustrations().map(|(_, reference)| reference))
+            .chain(self.pictures_in_text())
+            .collect()
     }
 
     /// The bytes of a picture, from the folder or, once fetched, from the package's copy.
@@ -123,7 +145,12 @@ impl Source {
             Some(url) => std::fs::read(self.fetched(&url)),
             None => self.listing.read(self.locate(reference)?, limits::FILE_BYTES),
         };
-        read.map_err(|error| reference.blame(Problem::new(error.to_string(), "Make it readable, then write `state: retry`")))
+        read.map_err(|error| {
+            reference.blame(Problem::new(
+                error.to_string(),
+                "Make it readable, then write `state: retry`",
+            ))
+        })
     }
 
     /// Proves that a picture in the folder is whole.
@@ -133,17 +160,32 @@ impl Source {
 
     /// Where the package keeps its copy of a picture from the web.
     pub fn fetched(&self, url: &Url) -> PathBuf {
-        self.listing.folder().join(GENERATED).join("fetched").join(Digest::of(url.as_str()).short(32))
+        self.listing
+            .folder()
+            .join(GENERATED)
+            .join("fetched")
+            .join(Digest::of(url.as_str()).short(32))
     }
 
     /// The file in the folder that a reference means.
     pub fn locate(&self, reference: &Reference) -> Result<&str, Problem> {
         self.listing.resolve(&reference.src).map_err(|why| {
             reference.blame(match why {
-                Unresolved::Missing => Problem::new("there is no such file", "Add it to the folder, or correct the path"),
-                Unresolved::Outside => Problem::new("it lies outside the article's folder", "Copy it into the folder and refer to it there"),
-                Unresolved::Reserved => Problem::new("it lies in a folder that the desk keeps for its own records", "Move it to another, such as images/"),
-                Unresolved::Ambiguous(one, other) => Problem::new(format!("it could be {one} or {other}"), "Write the exact path"),
+                Unresolved::Missing => Problem::new(
+                    "there is no such file",
+                    "Add it to the folder, or correct the path",
+                ),
+                Unresolved::Outside => Problem::new(
+                    "it lies outside the article's folder",
+                    "Copy it into the folder and refer to it there",
+                ),
+                Unresolved::Reserved => Problem::new(
+                    "it lies in a folder that the desk keeps for its own records",
+                    "Move it to another, such as images/",
+                ),
+                Unresolved::Ambiguous(one, other) => {
+                    Problem::new(format!("it could be {one} or {other}"), "Write the exact path")
+                }
             })
         })
     }
@@ -151,27 +193,49 @@ impl Source {
     fn reference_in_keys(&self, key: &str, src: &str) -> Reference {
         let (file, line) = match yaml::line_of(self.manifest.text(), key) {
             Some(line) => (self.manifest.name(), Some(line)),
-            None => (ARTICLE, self.markdown.as_deref().and_then(|markdown| Some(text::line_at(markdown, markdown.find(src)?)))),
+            None => (
+                ARTICLE,
+                self.markdown
+                    .as_deref()
+                    .and_then(|markdown| Some(text::line_at(markdown, markdown.find(src)?))),
+            ),
         };
         Reference { src: src.to_owned(), file: file.to_owned(), line }
     }
 }
 
 fn read_text(listing: &Listing, path: &str) -> Result<String, Problem> {
-    let unreadable = |error: io::Error| Problem::new(error.to_string(), "Make it a readable file within that size");
-    listing.read(path, limits::ARTICLE_BYTES).map_err(unreadable).and_then(|bytes| text::decode(&bytes)).map_err(|problem| problem.in_file(path))
+    let unreadable = |error: io::Error| {
+        Problem::new(error.to_string(), "Make it a readable file within that size")
+    };
+    listing
+        .read(path, limits::ARTICLE_BYTES)
+        .map_err(unreadable)
+        .and_then(|bytes| text::decode(&bytes))
+        .map_err(|problem| problem.in_file(path))
 }
 
 fn fill_gaps(keys: &mut Manifest, document: &Document) {
     let front = &document.front;
-    let line = |text: Option<String>| text.map(|text| text::one_line(&text)).filter(|text| !text.is_empty());
-    keys.title = line(keys.title.take().or_else(|| front.title.clone()).or_else(|| document.leading_title()));
+    let line = |text: Option<String>| {
+        text.map(|text| text::one_line(&text)).filter(|text| !text.is_empty())
+    };
+    keys.title = line(
+        keys.title.take().or_else(|| front.title.clone()).or_else(|| document.leading_title()),
+    );
     keys.description = line(keys.description.take().or_else(|| front.description.clone()));
     keys.author = line(keys.author.take().or_else(|| front.author.clone()));
     // Another generator's slug need not be ASCII, and is then of no use here.
-    keys.slug = keys.slug.take().or_else(|| front.slug.clone().filter(|slug| super::slug::tidy(slug).is_some()));
+    keys.slug = keys
+        .slug
+        .take()
+        .or_else(|| front.slug.clone().filter(|slug| super::slug::tidy(slug).is_some()));
     keys.date = keys.date.or(front.date);
     keys.cover = keys.cover.take().or_else(|| front.cover.clone().map(Cover::File));
-    let tags = keys.tags.take().map(|tags| tags.0).or_else(|| Some(front.tags.clone()).filter(|tags| !tags.is_empty()));
+    let tags = keys
+        .tags
+        .take()
+        .map(|tags| tags.0)
+        .or_else(|| Some(front.tags.clone()).filter(|tags| !tags.is_empty()));
     keys.tags = tags.map(|tags| List(tags.iter().map(|tag| text::one_line(tag)).collect()));
 }

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use axum::Router;
 use axum::extract::State;
-use axum::http::Uri;
-use axum::response::Response;
+use axum::http::{StatusCode, Uri, header};
+use axum::response::{AppendHeaders, IntoResponse, Response};
 use parking_lot::RwLock;
 use tokio::runtime::Runtime;
 
@@ -45,12 +45,18 @@ impl Server {
 
     fn start(&self, desk: &Desk) -> std::io::Result<Running> {
         let listen = desk.settings().listen;
-        let listener = TcpListener::bind(listen).or_else(|error| if self.insists { Err(error) } else { TcpListener::bind((Ipv4Addr::LOCALHOST, 0)) })?;
+        let listener = TcpListener::bind(listen).or_else(|error| {
+            if self.insists { Err(error) } else { TcpListener::bind((Ipv4Addr::LOCALHOST, 0)) }
+        })?;
         listener.set_nonblocking(true)?;
         let (bound, current) = (listener.local_addr()?, Current::new(desk.clone().into()));
-        let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build()?;
+        let runtime =
+            tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build()?;
         let listener = runtime.block_on(async { tokio::net::TcpListener::from_std(listener) })?;
-        runtime.spawn(axum::serve(listener, Router::new().fallback(local_blog).with_state(current.clone())).into_future());
+        runtime.spawn(
+            axum::serve(listener, Router::new().fallback(local_blog).with_state(current.clone()))
+                .into_future(),
+        );
         Ok(Running { listen, bound, desk: current, _runtime: runtime })
     }
 }
@@ -61,7 +67,12 @@ impl Host for Server {
         let running = match &mut self.running {
             Some(running) if running.listen == listen => running,
             _ => {
-                let refused = |error| Problem::new(format!("cannot listen on {listen}: {error}"), "Stop what uses it, or set another `listen` in henshubu.yaml");
+                let refused = |error| {
+                    Problem::new(
+                        format!("cannot listen on {listen}: {error}"),
+                        "Stop what uses it, or set another `listen` in henshubu.yaml",
+                    )
+                };
                 let running = self.start(desk).map_err(refused)?;
                 self.running.insert(running)
             }
@@ -74,5 +85,7 @@ impl Host for Server {
 async fn local_blog(State(desk): State<Current>, uri: Uri) -> Response {
     let desk = desk.read().clone();
     let served = crate::targets::blog::serve_local(&desk, uri.path());
-    SERVED
+    let status = StatusCode::from_u16(served.status).unwrap_or_default();
+    let location = AppendHeaders(served.redirect.map(|to| (header::LOCATION, to)));
+    (status, [(header::CONTENT_TYPE, served.media_type)], location, served.bytes).into_response()
 }

@@ -27,7 +27,13 @@ pub fn run(args: Args, global: &Global) -> Result<Exit, Failure> {
     let desk = global.open_desk()?;
     let id = status::find(&desk, &args.id).map_err(Failure::usage)?;
     let spinner = terminal::spinner(format!("asking {}", args.target));
-    adopt::adopt(&desk, &id, args.target, args.url.as_ref(), &Cx::standalone(Duration::from_secs(1800)))?;
+    adopt::adopt(
+        &desk,
+        &id,
+        args.target,
+        args.url.as_ref(),
+        &Cx::standalone(Duration::from_secs(1800)),
+    )?;
     drop(spinner);
     let statuses = [status::one(&desk, &id)?];
     global.report(&statuses, || output::statuses(&statuses, &desk.settings().zone()))?;

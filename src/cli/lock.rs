@@ -37,23 +37,37 @@ pub fn run(args: Args, global: &Global) -> Result<Exit, Failure> {
     let (desk, cancel) = (global.open_desk()?, terminal::on_signal()?);
     let names = wiring::lock_names(&desk);
     if !names.contains(&args.name) {
-        return Err(Failure::usage(format!("this desk has no lock `{}`. It has {}", args.name, names.join(", "))));
+        return Err(Failure::usage(format!(
+            "this desk has no lock `{}`. It has {}",
+            args.name,
+            names.join(", ")
+        )));
     }
     let (lock, program) = (Lock::new(&desk, &args.name), args.command[0].display().to_string());
     let spinner = terminal::spinner(format!("waiting for {}", args.name));
-    let _held = lock.wait(&program, &Cx::new(Clock::system(), cancel.clone(), args.max_wait.0)).map_err(|stop| {
-        let holder = lock.holder().map(|holder| format!(", which {holder} holds")).unwrap_or_default();
-        Failure::Fault(format!("did not get the lock `{}`{holder}: {stop}", args.name))
-    })?;
+    let _held = lock
+        .wait(&program, &Cx::new(Clock::system(), cancel.clone(), args.max_wait.0))
+        .map_err(|stop| {
+            let holder =
+                lock.holder().map(|holder| format!(", which {holder} holds")).unwrap_or_default();
+            Failure::Fault(format!("did not get the lock `{}`{holder}: {stop}", args.name))
+        })?;
     drop(spinner);
     let mut command = Command::new(&args.command[0]);
     child::die_with_parent(command.args(&args.command[1..]));
-    let mut child = command.spawn().map_err(|error| Failure::usage(format!("cannot start {program}: {error}")))?;
+    let mut child = command
+        .spawn()
+        .map_err(|error| Failure::usage(format!("cannot start {program}: {error}")))?;
     if let Some(status) = await_end(&mut child, args.deadline.0, &cancel)? {
-        return Ok(Exit::Passed(status.code().or(status.signal().map(|signal| 128 + signal)).unwrap_or(1) as u8));
+        return Ok(Exit::Passed(
+            status.code().or(status.signal().map(|signal| 128 + signal)).unwrap_or(1) as u8,
+        ));
     }
     if !cancel.is_cancelled() {
-        exit::complain(format_args!("ending {program}, which has held `{}` for {}. Raise --deadline if it needs longer", args.name, args.deadline));
+        exit::complain(format_args!(
+            "ending {program}, which has held `{}` for {}. Raise --deadline if it needs longer",
+            args.name, args.deadline
+        ));
     }
     kill_process(Pid::from_child(&child), Signal::TERM).map_err(std::io::Error::from)?;
     if await_end(&mut child, GRACE, &Cancel::default())?.is_none() {
@@ -62,7 +76,11 @@ pub fn run(args: Args, global: &Global) -> Result<Exit, Failure> {
     Ok(Exit::Attention)
 }
 
-fn await_end(child: &mut Child, allowed: Duration, cancel: &Cancel) -> std::io::Result<Option<ExitStatus>> {
+fn await_end(
+    child: &mut Child,
+    allowed: Duration,
+    cancel: &Cancel,
+) -> std::io::Result<Option<ExitStatus>> {
     let start = Instant::now();
     loop {
         let status = child.try_wait()?;

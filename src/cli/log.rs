@@ -13,6 +13,11 @@ pub fn run(args: Args, global: &Global) -> Result<Exit, Failure> {
     let desk = global.open_desk()?;
     let events = status::log(&desk, &status::find(&desk, &args.id).map_err(Failure::usage)?)?;
     let zone = desk.settings().zone();
-    global.report(&events, || events.iter().map(|event| format!("{}  {event}\n", output::local_time(event.at, &zone))).collect())?;
+    global.report(&events, || {
+        events
+            .iter()
+            .map(|event| format!("{}  {event}\n", output::local_time(event.at, &zone)))
+            .collect()
+    })?;
     Ok(Exit::Well)
 }

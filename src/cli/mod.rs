@@ -38,7 +38,10 @@ use crate::package::state::Command as Steering;
 /// An editorial desk for writing agents: drop a folder, get an illustrated article on a blog,
 /// note.com and Substack, exactly once.
 #[derive(Debug, Parser)]
-#[command(version, after_help = "Exit status: 0 all well; 1 a package or check needs attention; 2 wrong usage or settings.")]
+#[command(
+    version,
+    after_help = "Exit status: 0 all well; 1 a package or check needs attention; 2 wrong usage or settings."
+)]
 struct Cli {
     #[command(flatten)]
     global: Global,

@@ -12,7 +12,11 @@ use crate::ops::status::Status;
 
 impl Global {
     /// Prints `value` as JSON with `--json`, and otherwise the text that `for_people` makes.
-    pub fn report(&self, value: &impl Serialize, for_people: impl FnOnce() -> String) -> io::Result<()> {
+    pub fn report(
+        &self,
+        value: &impl Serialize,
+        for_people: impl FnOnce() -> String,
+    ) -> io::Result<()> {
         let mut out = BufWriter::new(io::stdout().lock());
         if self.json {
             serde_json::to_writer_pretty(&mut out, value)?;
@@ -42,7 +46,11 @@ pub fn statuses(statuses: &[Status], zone: &TimeZone) -> String {
     let mut text = String::new();
     for status in statuses {
         let title = if status.title == status.id { "" } else { &status.title };
-        let _ = writeln!(text, "{}", format!("{:width$}  {}  {title}", status.state, status.id).trim_end());
+        let _ = writeln!(
+            text,
+            "{}",
+            format!("{:width$}  {}  {title}", status.state, status.id).trim_end()
+        );
         let urls = status.urls.iter().map(|(target, url)| format!("{target}: {url}"));
         let problem = status.problem.iter().flat_map(|problem| problem.lines()).map(str::to_owned);
         let retry = status.retry_at.map(|at| format!("next try: {}", local_time(at, zone)));

@@ -16,7 +16,8 @@ pub struct Args {
 }
 
 pub fn run(args: Args, global: &Global) -> Result<Exit, Failure> {
-    let (desk, cancel, began) = (global.open_desk()?, terminal::on_signal()?, Clock::system().now());
+    let (desk, cancel, began) =
+        (global.open_desk()?, terminal::on_signal()?, Clock::system().now());
     terminal::show_log();
     let mut office = match Office::enter(&desk, "run")? {
         Ok(office) => office,
@@ -37,11 +38,15 @@ pub fn run(args: Args, global: &Global) -> Result<Exit, Failure> {
     drop(spinner);
 
     let desk = office.desk();
-    let news = desk.index().filter(|entry| entry.updated >= began || entry.active || entry.needs_attention());
+    let news = desk
+        .index()
+        .filter(|entry| entry.updated >= began || entry.active || entry.needs_attention());
     let drops = crate::intake::status::waiting(desk).into_iter().map(Status::from);
     let statuses: Vec<_> = news.iter().map(|entry| Status::from(&**entry)).chain(drops).collect();
     global.report(&statuses, || output::statuses(&statuses, &desk.settings().zone()))?;
     let troubles = status::troubles(desk);
     troubles.iter().for_each(exit::complain);
-    Ok(Exit::attention_if(!troubles.is_empty() || statuses.iter().any(|status| status.needs_attention)))
+    Ok(Exit::attention_if(
+        !troubles.is_empty() || statuses.iter().any(|status| status.needs_attention),
+    ))
 }

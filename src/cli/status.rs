@@ -32,7 +32,8 @@ pub fn run(args: Args, global: &Global) -> Result<Exit, Failure> {
     let statuses = match &args.id {
         Some(id) => vec![show_one(&desk, id, global)?],
         None => {
-            let statuses = status::list(&desk, &Filter { states: args.states, authors: args.authors })?;
+            let statuses =
+                status::list(&desk, &Filter { states: args.states, authors: args.authors })?;
             global.report(&statuses, || output::statuses(&statuses, &desk.settings().zone()))?;
             if statuses.is_empty() && !global.json {
                 super::terminal::say(format_args!("Nothing to list in {}", desk.root().display()));
@@ -42,7 +43,9 @@ pub fn run(args: Args, global: &Global) -> Result<Exit, Failure> {
     };
     let troubles = status::troubles(&desk);
     troubles.iter().for_each(exit::complain);
-    Ok(Exit::attention_if(!troubles.is_empty() || statuses.iter().any(|status| status.needs_attention)))
+    Ok(Exit::attention_if(
+        !troubles.is_empty() || statuses.iter().any(|status| status.needs_attention),
+    ))
 }
 
 fn show_one(desk: &Desk, id: &str, global: &Global) -> Result<Status, Failure> {
@@ -52,7 +55,9 @@ fn show_one(desk: &Desk, id: &str, global: &Global) -> Result<Status, Failure> {
         let mut text = output::statuses(std::slice::from_ref(&status), &desk.settings().zone());
         if let Some(Outline { characters, chapters }) = &outline {
             text += &format!("\n{characters} characters, {} chapters\n", chapters.len());
-            text.extend(chapters.iter().zip(1..).map(|(title, number)| format!("{number:>4}. {title}\n")));
+            text.extend(
+                chapters.iter().zip(1..).map(|(title, number)| format!("{number:>4}. {title}\n")),
+            );
         }
         text
     })?;
@@ -60,5 +65,10 @@ fn show_one(desk: &Desk, id: &str, global: &Global) -> Result<Status, Failure> {
 }
 
 fn state(word: &str) -> Result<State, String> {
-    State::named(word).ok_or_else(|| format!("the states are {}", State::ALL.iter().map(|state| state.word()).collect::<Vec<_>>().join(", ")))
+    State::named(word).ok_or_else(|| {
+        format!(
+            "the states are {}",
+            State::ALL.iter().map(|state| state.word()).collect::<Vec<_>>().join(", ")
+        )
+    })
 }

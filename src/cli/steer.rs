@@ -37,7 +37,10 @@ pub fn run(args: Args, command: &Command, global: &Global) -> Result<Exit, Failu
 }
 
 fn give(desk: &Desk, ids: &[String], command: &Command, global: &Global) -> Result<Exit, Failure> {
-    let statuses: Vec<_> = steer::steer(desk, ids, command)?.into_iter().filter_map(|end| end.map_err(exit::complain).ok()).collect();
+    let statuses: Vec<_> = steer::steer(desk, ids, command)?
+        .into_iter()
+        .filter_map(|end| end.map_err(exit::complain).ok())
+        .collect();
     global.report(&statuses, || output::statuses(&statuses, &desk.settings().zone()))?;
     Ok(Exit::attention_if(statuses.len() < ids.len()))
 }

@@ -27,7 +27,10 @@ pub struct Args {
 pub fn run(args: Args, global: &Global) -> Result<Exit, Failure> {
     let desk = global.open_desk()?;
     if let Some(path) = args.paths.iter().find(|path| !path.exists()) {
-        return Err(Failure::usage(format!("there is no {}. Name an article's folder or a Markdown file", path.display())));
+        return Err(Failure::usage(format!(
+            "there is no {}. Name an article's folder or a Markdown file",
+            path.display()
+        )));
     }
     terminal::show_log();
     let spinner = terminal::spinner("dropping");
@@ -40,23 +43,43 @@ pub fn run(args: Args, global: &Global) -> Result<Exit, Failure> {
     }
     let mut statuses = if args.wait && !awaited.is_empty() {
         let mut show = |statuses: &[Status]| spinner.set_message(summary(statuses));
-        submit::wait(&desk, &mut awaited, args.max_wait.0, &mut Server::anywhere(), &terminal::on_signal()?, &mut show)?
+        submit::wait(
+            &desk,
+            &mut awaited,
+            args.max_wait.0,
+            &mut Server::anywhere(),
+            &terminal::on_signal()?,
+            &mut show,
+        )?
     } else {
         awaited.iter_mut().map(|awaited| awaited.look(&desk, Duration::ZERO).0).collect()
     };
     drop(spinner);
     if !refused.is_empty() {
-        exit::complain(format_args!("not dropped: {}", refused.iter().filter_map(|status| status.problem.as_deref()).collect::<Vec<_>>().join("\n")));
+        exit::complain(format_args!(
+            "not dropped: {}",
+            refused
+                .iter()
+                .filter_map(|status| status.problem.as_deref())
+                .collect::<Vec<_>>()
+                .join("\n")
+        ));
     }
     statuses.append(&mut refused);
     global.report(&statuses, || output::statuses(&statuses, &desk.settings().zone()))?;
     // `ready` is where a scheduled article rests.
-    let fell_short = |status: &Status| args.wait && !status.state.is_at_rest() && status.state != State::Ready;
-    Ok(Exit::attention_if(statuses.iter().any(|status| status.needs_attention || fell_short(status))))
+    let fell_short =
+        |status: &Status| args.wait && !status.state.is_at_rest() && status.state != State::Ready;
+    Ok(Exit::attention_if(
+        statuses.iter().any(|status| status.needs_attention || fell_short(status)),
+    ))
 }
 
 fn summary(statuses: &[Status]) -> String {
     let finished = statuses.iter().filter(|status| status.state.is_at_rest()).count();
-    let current = statuses.iter().find(|status| !status.state.is_at_rest()).map(|status| format!("{}: {}", status.id, status.state));
+    let current = statuses
+        .iter()
+        .find(|status| !status.state.is_at_rest())
+        .map(|status| format!("{}: {}", status.id, status.state));
     output::harmless(&format!("{finished}/{} {}", statuses.len(), current.unwrap_or_default()))
 }

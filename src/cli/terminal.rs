@@ -28,19 +28,30 @@ pub fn say(line: impl Display) {
 
 /// Shows on a terminal that work is going on, until it is dropped.
 pub fn spinner(doing: impl Into<String>) -> ProgressBar {
-    let style = ProgressStyle::with_template("{spinner} {elapsed:>3} {wide_msg}").expect("a valid template");
-    let spinner = SPINNERS.add(ProgressBar::new_spinner().with_style(style).with_message(doing.into()));
+    let style = ProgressStyle::with_template("{spinner} {elapsed:>3} {wide_msg}")
+        .expect("a valid template");
+    let spinner =
+        SPINNERS.add(ProgressBar::new_spinner().with_style(style).with_message(doing.into()));
     spinner.enable_steady_tick(Duration::from_millis(120));
     spinner
 }
 
 /// Sends the desk's log to stderr. `HENSHUBU_LOG` may name another level than `info`.
 pub fn show_log() {
-    let level = std::env::var("HENSHUBU_LOG").ok().and_then(|level| level.parse().ok()).unwrap_or(Level::INFO);
-    let clock: fn(&mut Writer<'_>) -> std::fmt::Result = |out| write!(out, "{}", jiff::ZonedDateTime::now().strftime("%F %T"));
-    let lines = tracing_subscriber::fmt::layer().with_target(false).with_timer(clock).with_writer(|| LogLine);
+    let level = std::env::var("HENSHUBU_LOG")
+        .ok()
+        .and_then(|level| level.parse().ok())
+        .unwrap_or(Level::INFO);
+    let clock: fn(&mut Writer<'_>) -> std::fmt::Result =
+        |out| write!(out, "{}", jiff::ZonedDateTime::now().strftime("%F %T"));
+    let lines = tracing_subscriber::fmt::layer()
+        .with_target(false)
+        .with_timer(clock)
+        .with_writer(|| LogLine);
     // Libraries log addresses, and some addresses are secrets.
-    tracing_subscriber::registry().with(lines.with_filter(Targets::new().with_target("henshubu", level))).init();
+    tracing_subscriber::registry()
+        .with(lines.with_filter(Targets::new().with_target("henshubu", level)))
+        .init();
 }
 
 struct LogLine;

@@ -40,22 +40,39 @@ pub fn run(args: Args, global: &Global) -> Result<Exit, Failure> {
     let (desk, cx) = (global.open_desk()?, Cx::standalone(Duration::from_secs(900)));
     let spinner = terminal::spinner("reading in Chrome");
     let reports = match args.url {
-        Some(url) if !matches!(url.scheme(), "http" | "https") => return Err(Failure::usage("--url takes an http or https address")),
+        Some(url) if !matches!(url.scheme(), "http" | "https") => {
+            return Err(Failure::usage("--url takes an http or https address"));
+        }
         Some(url) => vec![(None, verify::page(&desk, args.subject.as_ref(), url, &cx)?)],
         None => {
             let id = status::find(&desk, &args.subject).map_err(Failure::usage)?;
-            verify::package(&desk, &id, &mut Server::anywhere(), &cx)?.into_iter().map(|(target, report)| (Some(target), report)).collect()
+            verify::package(&desk, &id, &mut Server::anywhere(), &cx)?
+                .into_iter()
+                .map(|(target, report)| (Some(target), report))
+                .collect()
         }
     };
     drop(spinner);
-    let defects = reports.iter().flat_map(|(target, report)| report.defects.iter().map(|defect| Found { target: *target, defect: defect.clone() }));
-    let verdict = Verdict { readable: reports.iter().all(|(_, report)| report.readable), defects: defects.collect() };
+    let defects = reports.iter().flat_map(|(target, report)| {
+        report.defects.iter().map(|defect| Found { target: *target, defect: defect.clone() })
+    });
+    let verdict = Verdict {
+        readable: reports.iter().all(|(_, report)| report.readable),
+        defects: defects.collect(),
+    };
     global.report(&verdict, || {
         let mut text = String::new();
         for (target, report) in &reports {
             text.extend(target.map(|target| format!("{target}: ")));
             text += if report.readable { "readable\n" } else { "not readable\n" };
-            text.extend(report.defects.iter().map(|defect| format!("  {} ({}): {}\n", defect.kind.name(), defect.viewport.name(), defect.detail)));
+            text.extend(report.defects.iter().map(|defect| {
+                format!(
+                    "  {} ({}): {}\n",
+                    defect.kind.name(),
+                    defect.viewport.name(),
+                    defect.detail
+                )
+            }));
         }
         text
     })?;

@@ -58,8 +58,8 @@ impl Desk {
     /// Makes whichever of the desk's folders are missing.
     pub fn create_folders(&self) -> io::Result<()> {
         // An inbox that links to a share which is not mounted is for intake to report.
- let _ = fs::create_dir_all(self.inbox());
- [self.packages(), self.locks(), self.state(), self.cache()]
+        let _ = fs::create_dir_all(self.inbox());
+        [self.packages(), self.locks(), self.state(), self.cache()]
             .iter()
             .try_for_each(|folder| fs::create_dir_all(folder).doing("create", folder))
     }

@@ -194,7 +194,8 @@ fn entry(folder: &Path, progress: &Progress, standing: &Standing<'_>, stamp: Sta
         halt: standing.gravest,
         active: !standing.next.is_empty(),
         moving: standing.next.iter().any(|step| {
- progress.halts.get(&step.name).is_none_or(|halt| !halt.kind.needs_attention()) }),
+            progress.halts.get(&step.name).is_none_or(|halt| !halt.kind.needs_attention())
+        }),
         claims: package::claims(folder),
         ..Entry::from(progress)
     }

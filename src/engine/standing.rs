@@ -30,8 +30,7 @@ impl<'a> Standing<'a> {
             (None, _) => None,
         };
         if let Some((state, why)) = rest {
-            let problem =
-                with_notice(why.into_iter().collect());
+            let problem = with_notice(why.into_iter().collect());
             return Self {
                 shown: Shown { state, problem, retry_at: None, urls },
                 gravest: None,

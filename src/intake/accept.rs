@@ -55,30 +55,52 @@ impl Snapshot {
     pub fn take(desk: &Desk, name: &str, drop: &Complete) -> Result<Option<Self>, Stop> {
         let staging = Staging::new(desk)?;
         let copied = drop.listing.copy_to(staging.folder());
-        if Listing::scan(drop.listing.folder()).map_or(true, |now| now.stamp != drop.listing.stamp) {
+        if Listing::scan(drop.listing.folder()).map_or(true, |now| now.stamp != drop.listing.stamp)
+        {
             return Ok(None);
         }
         copied?;
         let copy = Listing::scan(staging.folder())?;
-        if drop.seal.as_ref().is_some_and(|seal| seal.verify(&copy, |path| copy.paths().any(|copied| copied == path)).is_err()) {
+        if drop.seal.as_ref().is_some_and(|seal| {
+            seal.verify(&copy, |path| copy.paths().any(|copied| copied == path)).is_err()
+        }) {
             return Ok(None);
         }
         let sent = ManifestFile::read(staging.folder())?;
         if sent.kind().is_some_and(|kind| text::fold(kind) != "article") {
-            return Err(sent.blame("kind", Problem::new("a drop can only be an article", "Remove `kind`")).into());
+            return Err(sent
+                .blame("kind", Problem::new("a drop can only be an article", "Remove `kind`"))
+                .into());
         }
-        let manifest = sent.without(&[manifest::DESK_KEYS.as_slice(), &["replaces", "kind"]].concat())?;
-        let manifest = if manifest.trim().is_empty() { "state: received\n".to_owned() } else { manifest };
+        let manifest =
+            sent.without(&[manifest::DESK_KEYS.as_slice(), &["replaces", "kind"]].concat())?;
+        let manifest =
+            if manifest.trim().is_empty() { "state: received\n".to_owned() } else { manifest };
         durable::write(&staging.folder().join(sent.name()), sent.encode(&manifest))?;
         let kept = ManifestFile::read(staging.folder())?;
         let inputs = Seen::default().in_listing(&copy, &kept)?.inputs();
         let source = Source::of(copy, kept);
         let mut identity = Identity { inputs: BTreeSet::from([inputs]), ..Identity::default() };
-        let label = |words: &str| text::shorten(&text::one_line(&secrets::redact(words)), limits::TITLE_CHARS);
+        let label = |words: &str| {
+            text::shorten(&text::one_line(&secrets::redact(words)), limits::TITLE_CHARS)
+        };
         Ok(Some(Self {
-            title: label(source.as_ref().ok().inspect(|source| source.mark(&mut identity)).and_then(|source| source.keys.title.as_deref()).unwrap_or(name)),
-            author: sent.author().or_else(|| source.as_ref().ok()?.keys.author.as_deref()).map(label),
-            is_held: matches!(sent.word().map(Command::named), Some(Command::Hold | Command::Unknown(_))),
+            title: label(
+                source
+                    .as_ref()
+                    .ok()
+                    .inspect(|source| source.mark(&mut identity))
+                    .and_then(|source| source.keys.title.as_deref())
+                    .unwrap_or(name),
+            ),
+            author: sent
+                .author()
+                .or_else(|| source.as_ref().ok()?.keys.author.as_deref())
+                .map(label),
+            is_held: matches!(
+                sent.word().map(Command::named),
+                Some(Command::Hold | Command::Unknown(_))
+            ),
             replaces: sent.replaces().map(str::to_owned),
             fault: source.err(),
             disregarded: drop.listing.disregarded.clone(),
@@ -97,7 +119,11 @@ impl Snapshot {
 
     /// The history's account of its arrival, reading on from the sender's name.
     pub fn arrival(&self) -> String {
-        let disregarded = if self.disregarded.is_empty() { String::new() } else { format!(" (disregarded: {})", self.disregarded.join(", ")) };
+        let disregarded = if self.disregarded.is_empty() {
+            String::new()
+        } else {
+            format!(" (disregarded: {})", self.disregarded.join(", "))
+        };
         format!("dropped inbox/{}{disregarded}", self.name)
     }
 }
@@ -118,20 +144,39 @@ impl Acceptor {
     }
 
     /// Takes a drop. `None` means "not now": it has changed, or the package that it concerns is in use.
-    pub fn accept(&mut self, hub: &Hub, name: &str, drop: &Complete) -> Result<Option<Accepted>, Stop> {
-        Snapshot::take(hub.desk(), name, drop)?.map_or(Ok(None), |snapshot| self.place(hub, snapshot))
+    pub fn accept(
+        &mut self,
+        hub: &Hub,
+        name: &str,
+        drop: &Complete,
+    ) -> Result<Option<Accepted>, Stop> {
+        Snapshot::take(hub.desk(), name, drop)?
+            .map_or(Ok(None), |snapshot| self.place(hub, snapshot))
     }
 
     /// Finds a snapshot its package.
     pub fn place(&mut self, hub: &Hub, snapshot: Snapshot) -> Result<Option<Accepted>, Stop> {
         let index = hub.desk().index();
-        if let Some(known) = index.filter(|entry| entry.identity.as_ref().is_some_and(|identity| identity.inputs.contains(&snapshot.inputs))).first() {
+        if let Some(known) = index
+            .filter(|entry| {
+                entry
+                    .identity
+                    .as_ref()
+                    .is_some_and(|identity| identity.inputs.contains(&snapshot.inputs))
+            })
+            .first()
+        {
             let noted = hub.edit(&known.id, |package| {
                 if article::record(package).drops.insert(snapshot.name.clone()) {
-                    package.log_as(snapshot.sender(), None, &format!("{}, which is nothing new", snapshot.arrival()));
+                    package.log_as(
+                        snapshot.sender(),
+                        None,
+                        &format!("{}, which is nothing new", snapshot.arrival()),
+                    );
                 }
             });
-            let is_noted = noted.is_some() || index.get(&known.id).is_some_and(|entry| entry.broken);
+            let is_noted =
+                noted.is_some() || index.get(&known.id).is_some_and(|entry| entry.broken);
             return Ok(is_noted.then(|| Accepted { id: known.id.clone(), is_repeat: true }));
         }
         let mut doubt = None;
@@ -140,35 +185,61 @@ impl Acceptor {
             if let Some(fault) = snapshot.fault {
                 return Err(fault.into());
             }
-            let target = index.get(&named).or_else(|| index.filter(|entry| text::fold(&entry.id) == text::fold(&named)).pop());
+            let target = index.get(&named).or_else(|| {
+                index.filter(|entry| text::fold(&entry.id) == text::fold(&named)).pop()
+            });
             let refusal = match &target {
                 None => "there is no such package",
                 Some(target) if target.broken => "its manifest or its records cannot be read",
-                Some(target) => match hub.edit(&target.id, |package| replace::on_request(package, &snapshot)).transpose()? {
+                Some(target) => match hub
+                    .edit(&target.id, |package| replace::on_request(package, &snapshot))
+                    .transpose()?
+                {
                     None => return Ok(None),
-                    Some(Ok(())) => return Ok(Some(Accepted { id: target.id.clone(), is_repeat: false })),
+                    Some(Ok(())) => {
+                        return Ok(Some(Accepted { id: target.id.clone(), is_repeat: false }));
+                    }
                     Some(Err(refusal)) => refusal,
                 },
             };
             doubt = Some(Problem::new(
-                format!("it asks to replace {}, but {refusal}", text::shorten(&text::one_line(&named), 80)),
+                format!(
+                    "it asks to replace {}, but {refusal}",
+                    text::shorten(&text::one_line(&named), 80)
+                ),
                 "To replace that article, copy these files over its own and write `state: retry` there. `approved` publishes this one as an article of its own",
             ));
         }
         self.create(hub, snapshot, doubt).map(Some)
     }
 
-    fn create(&mut self, hub: &Hub, snapshot: Snapshot, doubt: Option<Problem>) -> Result<Accepted, Stop> {
+    fn create(
+        &mut self,
+        hub: &Hub,
+        snapshot: Snapshot,
+        doubt: Option<Problem>,
+    ) -> Result<Accepted, Stop> {
         let desk = hub.desk();
         let removed = self.removed.get_or_insert_with(|| audit::removed(desk));
-        let had_these_inputs = |progress: &Progress| progress.article.as_ref().is_some_and(|article| article.identity.inputs.contains(&snapshot.inputs));
-        let mut progress = match removed.iter().position(|old| had_these_inputs(old) && !desk.package(&old.id).exists()) {
+        let had_these_inputs = |progress: &Progress| {
+            progress
+                .article
+                .as_ref()
+                .is_some_and(|article| article.identity.inputs.contains(&snapshot.inputs))
+        };
+        let mut progress = match removed
+            .iter()
+            .position(|old| had_these_inputs(old) && !desk.package(&old.id).exists())
+        {
             Some(position) => revive(desk, removed.swap_remove(position), &snapshot)?,
             None => fresh(hub, &snapshot, doubt, removed),
         };
         progress.article.get_or_insert_default().drops.insert(snapshot.name.clone());
         progress.hold = progress.hold.or(snapshot.is_held.then_some(Hold::Drop));
-        let arrival = Event { state: Some(State::Received), ..Event::new(hub.now(), snapshot.sender(), secrets::redact(&snapshot.arrival())) };
+        let arrival = Event {
+            state: Some(State::Received),
+            ..Event::new(hub.now(), snapshot.sender(), secrets::redact(&snapshot.arrival()))
+        };
         let id = progress.id.clone();
         snapshot.staging.commit(desk, progress, std::slice::from_ref(&arrival))?;
         tracing::info!("{id}: {arrival}");
@@ -182,8 +253,14 @@ impl Acceptor {
 
 /// A deleted package that is dropped again gets its receipts back, so that it is not posted twice.
 fn revive(desk: &Desk, mut progress: Progress, snapshot: &Snapshot) -> Result<Progress, Stop> {
-    audit::restore_records(desk, &progress.id, &snapshot.staging).map_err(|error| Stop::Later(error.to_string()))?;
-    route::undo(&mut progress, route::MAKING.into_iter().chain(crate::target::Target::ALL.into_iter().flat_map(route::publishing)));
+    audit::restore_records(desk, &progress.id, &snapshot.staging)
+        .map_err(|error| Stop::Later(error.to_string()))?;
+    route::undo(
+        &mut progress,
+        route::MAKING
+            .into_iter()
+            .chain(crate::target::Target::ALL.into_iter().flat_map(route::publishing)),
+    );
     Ok(Progress { state: State::Received, files: Seen::default(), obeyed: None, ..progress })
 }
 
@@ -191,7 +268,9 @@ fn fresh(hub: &Hub, snapshot: &Snapshot, doubt: Option<Problem>, removed: &[Prog
     let settings = hub.desk().settings();
     let repeats = |old: &&Progress| {
         let day = || settings.zone().to_datetime(old.created).date();
-        old.article.as_ref().is_some_and(|article| article.identity.released && snapshot.identity.repeats(&article.identity, day))
+        old.article.as_ref().is_some_and(|article| {
+            article.identity.released && snapshot.identity.repeats(&article.identity, day)
+        })
     };
     let doubt = doubt.or_else(|| {
         let what = format!("it has the title or most of the text of {}, a package that has been deleted but may still be public", removed.iter().find(repeats)?.id);
@@ -201,7 +280,10 @@ fn fresh(hub: &Hub, snapshot: &Snapshot, doubt: Option<Problem>, removed: &[Prog
     let article = Article {
         identity: snapshot.identity.clone(),
         owner: snapshot.inputs.short(24),
-        destinations: default_targets.iter().filter_map(|&target| Some((target, settings.destination(target)?))).collect(),
+        destinations: default_targets
+            .iter()
+            .filter_map(|&target| Some((target, settings.destination(target)?)))
+            .collect(),
         default_targets,
         doubt,
         ..Article::default()
@@ -222,9 +304,19 @@ fn free_id(desk: &Desk, name: &str, removed: &[Progress]) -> String {
     let name: String = text::one_line(&secrets::redact(name)).replace('\\', "-").nfc().collect();
     let name = name[..name.floor_char_boundary(LONGEST_ID)].trim();
     // Git keeps this name for itself, since Windows shortens `.git` to it.
-    let name = if name.is_empty() || name.starts_with('.') || text::fold(name).starts_with("git~1") { "article" } else { name };
+    let name = if name.is_empty() || name.starts_with('.') || text::fold(name).starts_with("git~1")
+    {
+        "article"
+    } else {
+        name
+    };
     let folded = text::fold(name);
     let rivals = desk.index().filter(|entry| text::fold(&entry.id).starts_with(&folded));
-    let taken: HashSet<_> = rivals.iter().map(|entry| &entry.id).chain(removed.iter().map(|old| &old.id)).map(|id| text::fold(id)).collect();
+    let taken: HashSet<_> = rivals
+        .iter()
+        .map(|entry| &entry.id)
+        .chain(removed.iter().map(|old| &old.id))
+        .map(|id| text::fold(id))
+        .collect();
     article::suffixed(name, |id| taken.contains(&text::fold(id)) || desk.package(id).exists())
 }

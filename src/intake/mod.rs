@@ -72,10 +72,13 @@ impl Intake {
         let (inbox, stirred) = (round.hub.desk().inbox(), self.stirred.clone());
         let root = inbox.clone();
         let matters = move |path: &std::path::Path| {
-            let name = path.strip_prefix(&root).ok().and_then(|within| within.iter().next()?.to_str());
+            let name =
+                path.strip_prefix(&root).ok().and_then(|within| within.iter().next()?.to_str());
             name.is_some_and(is_drop) && !stirred.swap(true, Ordering::Relaxed)
         };
-        self.listener.insert(Listener::new(round.bell.clone(), matters)).watch(&inbox, RecursiveMode::NonRecursive);
+        self.listener
+            .insert(Listener::new(round.bell.clone(), matters))
+            .watch(&inbox, RecursiveMode::NonRecursive);
     }
 
     /// Looks at every drop, and returns how soon one is expected to be complete.
@@ -84,7 +87,9 @@ impl Intake {
         let stamp = inbox.metadata().map(|folder| Stamp::of(&folder)).unwrap_or_default();
         if self.listed.is_none_or(|(at, then)| then != stamp || at.elapsed() >= LIST_EVERY) {
             self.listed = None;
-            self.waiting = drops(hub.desk()).map_err(|error| Problem::new(error.to_string(), "Put the folder back, or mount it again"))?;
+            self.waiting = drops(hub.desk()).map_err(|error| {
+                Problem::new(error.to_string(), "Put the folder back, or mount it again")
+            })?;
             self.listed = Some((Instant::now(), stamp));
         }
         let (mut soonest, mut fault) = (Vec::new(), None);
@@ -96,14 +101,17 @@ impl Intake {
             });
             if let Considered::Waits(wait) = end {
                 soonest.extend(wait);
-                if let Some(listener) = &mut self.listener.as_mut().filter(|_| self.quiet.is_new(&name)) {
+                if let Some(listener) =
+                    &mut self.listener.as_mut().filter(|_| self.quiet.is_new(&name))
+                {
                     listener.watch(&inbox.join(&name), RecursiveMode::Recursive);
                 }
                 self.waiting.insert(name);
             }
         }
         soonest.extend(self.taken.follow_up(hub, &mut self.quiet, &mut self.acceptor)?);
-        self.quiet.keep_only(|folder| self.waiting.contains(folder) || self.taken.is_stirring(folder));
+        self.quiet
+            .keep_only(|folder| self.waiting.contains(folder) || self.taken.is_stirring(folder));
         fault.map_or(Ok(soonest.into_iter().min()), Err)
     }
 
@@ -115,13 +123,20 @@ impl Intake {
         let complete = match self.quiet.judge(desk, name) {
             Readiness::Complete(complete) => complete,
             Readiness::Waits { problem, complete_in } => {
-                return Ok(DropStatus::incoming(&problem).write(desk, name).map(|()| Considered::Waits(complete_in))?);
+                return Ok(DropStatus::incoming(&problem)
+                    .write(desk, name)
+                    .map(|()| Considered::Waits(complete_in))?);
             }
-            Readiness::Refused(problem) => return Ok(DropStatus::refused(&problem).write(desk, name).map(|()| Considered::Waits(None))?),
+            Readiness::Refused(problem) => {
+                return Ok(DropStatus::refused(&problem)
+                    .write(desk, name)
+                    .map(|()| Considered::Waits(None))?);
+            }
         };
         match self.acceptor.accept(hub, name, &complete) {
             Ok(Some(accepted)) => {
-                DropStatus::of(hub, &accepted.id, &complete.listing.disregarded).write(desk, name)?;
+                DropStatus::of(hub, &accepted.id, &complete.listing.disregarded)
+                    .write(desk, name)?;
                 self.taken.put_away(hub, name, &accepted, &complete)?;
                 hub.note_progress();
                 Ok(Considered::Gone)
@@ -192,5 +207,7 @@ fn drops(desk: &Desk) -> io::Result<BTreeSet<String>> {
 
 /// Whether the desk looks at something of this name in the inbox.
 pub fn is_drop(name: &str) -> bool {
-    !name.ends_with(status::SUFFIX) && !name.starts_with('.') && matches!(names::role(name), Role::Content | Role::Conflict)
+    !name.ends_with(status::SUFFIX)
+        && !name.starts_with('.')
+        && matches!(names::role(name), Role::Content | Role::Conflict)
 }

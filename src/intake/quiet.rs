@@ -42,7 +42,11 @@ struct Sighting {
 impl Quiet {
     pub fn load(desk: &Desk) -> Self {
         let file = desk.cache().join("incoming.json");
-        Self { remembered: record::read(&file).ok().flatten().unwrap_or_default(), file, seen: HashMap::new() }
+        Self {
+            remembered: record::read(&file).ok().flatten().unwrap_or_default(),
+            file,
+            seen: HashMap::new(),
+        }
     }
 
     /// Lists the drop `name` and judges it.
@@ -50,7 +54,9 @@ impl Quiet {
         let folder = desk.inbox().join(name);
         if !folder.symlink_metadata().is_ok_and(|found| found.is_dir()) {
             let remedy = "Put it in a folder as article.md, beside a manifest.yaml, or use `henshubu submit`";
-            return Readiness::Refused(Problem::new("a drop must be a folder, not a file or a link", remedy).in_file(name));
+            return Readiness::Refused(
+                Problem::new("a drop must be a folder, not a file or a link", remedy).in_file(name),
+            );
         }
         let listing = match Listing::scan(&folder) {
             Ok(listing) => listing,
@@ -60,7 +66,10 @@ impl Quiet {
         if let Some(verdict) = &sighting.verdict {
             return verdict.clone();
         }
-        let verdict = readiness::judge(listing, sighting.settles_at.saturating_duration_since(Instant::now()));
+        let verdict = readiness::judge(
+            listing,
+            sighting.settles_at.saturating_duration_since(Instant::now()),
+        );
         if matches!(verdict, Readiness::Refused(_) | Readiness::Waits { complete_in: None, .. }) {
             sighting.verdict = Some(verdict.clone());
         }
@@ -82,7 +91,13 @@ impl Quiet {
     /// Forgets the folders that fail a test, and remembers the others for the next run.
     pub fn keep_only(&mut self, keep: impl Fn(&str) -> bool) {
         self.seen.retain(|name, _| keep(name));
-        let now = Remembered { since: self.seen.iter().map(|(name, seen)| (name.clone(), (seen.stamp, seen.since))).collect() };
+        let now = Remembered {
+            since: self
+                .seen
+                .iter()
+                .map(|(name, seen)| (name.clone(), (seen.stamp, seen.since)))
+                .collect(),
+        };
         if now != self.remembered {
             // If this is lost, the wait only begins again.
             let _ = fs::write(&self.file, record::encode(&now));
@@ -92,7 +107,12 @@ impl Quiet {
 
     fn sight(&mut self, name: &str, stamp: Stamp, settle: Duration) -> &mut Sighting {
         let now = Clock::system().now();
-        let since = self.remembered.since.get(name).filter(|(then, _)| *then == stamp).map_or(now, |(_, since)| *since);
+        let since = self
+            .remembered
+            .since
+            .get(name)
+            .filter(|(then, _)| *then == stamp)
+            .map_or(now, |(_, since)| *since);
         let settles_at = Instant::now() + settle.saturating_sub(clock::between(since, now));
         let fresh = |looks| Sighting { stamp, since, settles_at, verdict: None, looks };
         let sighting = self.seen.entry(name.to_owned()).or_insert_with(|| fresh(0));

@@ -38,11 +38,20 @@ pub struct Complete {
 /// Judges a drop that must stay unchanged for `quiet_in` more to count as settled.
 pub fn judge(listing: Listing, quiet_in: Duration) -> Readiness {
     let settling = Some(quiet_in).filter(|wait| !wait.is_zero());
-    let judged = if listing.sealed { judge_sealed(listing) } else { judge_unsealed(listing, settling.is_none()) };
+    let judged = if listing.sealed {
+        judge_sealed(listing)
+    } else {
+        judge_unsealed(listing, settling.is_none())
+    };
     match judged {
-        Ok(complete) if complete.seal.is_some() || settling.is_none() => Readiness::Complete(complete.into()),
+        Ok(complete) if complete.seal.is_some() || settling.is_none() => {
+            Readiness::Complete(complete.into())
+        }
         Ok(_) => {
-            let problem = Problem::new("waiting for it to stay unchanged for a while", format!("A {SEAL} file spares this wait"));
+            let problem = Problem::new(
+                "waiting for it to stay unchanged for a while",
+                format!("A {SEAL} file spares this wait"),
+            );
             Readiness::Waits { problem, complete_in: settling }
         }
         Err(Lack::Wrong(problem)) if settling.is_none() => Readiness::Refused(problem),
@@ -69,15 +78,23 @@ fn judge_sealed(mut listing: Listing) -> Result<Complete, Lack> {
     let seal = Seal::read(&listing).map_err(Lack::Wrong)?;
     seal.verify(&listing, |_| true).map_err(Lack::Missing)?;
     // The seal itself may have been cut short in transit, so it has to cover what the article needs.
-    let unlisted = |path: &str| waiting_for(&format!("{SEAL} to list {path}"), "Make the sums again, over every file");
+    let unlisted = |path: &str| {
+        waiting_for(&format!("{SEAL} to list {path}"), "Make the sums again, over every file")
+    };
     let manifest = listing.paths().find(|path| names::is_manifest(path)).unwrap_or(manifest::FILE);
-    if let Some(path) = [manifest].into_iter().chain(listing.named(ARTICLE)).find(|path| !seal.lists(path)) {
+    if let Some(path) =
+        [manifest].into_iter().chain(listing.named(ARTICLE)).find(|path| !seal.lists(path))
+    {
         return Err(unlisted(path));
     }
     let manifest = ManifestFile::read(listing.folder()).map_err(Lack::Certain)?;
     if let Ok(source) = Source::of(listing.clone(), manifest) {
         let references = source.references();
-        if let Some(path) = references.iter().filter_map(|reference| source.locate(reference).ok()).find(|path| !seal.lists(path)) {
+        if let Some(path) = references
+            .iter()
+            .filter_map(|reference| source.locate(reference).ok())
+            .find(|path| !seal.lists(path))
+        {
             return Err(unlisted(path));
         }
     }
@@ -87,21 +104,39 @@ fn judge_sealed(mut listing: Listing) -> Result<Complete, Lack> {
 
 fn judge_unsealed(listing: Listing, is_settled: bool) -> Result<Complete, Lack> {
     match listing.unsettled.first() {
-        Some((path, Role::Conflict)) => return Err(waiting_for(&format!("the sync conflict in {path} to be resolved"), "Keep one version and delete the other")),
-        Some((path, _)) => return Err(waiting_for(&format!("the transfer of {path} to finish"), "If it was interrupted, run it again or delete that file")),
-        None if !listing.paths().any(names::is_manifest) => return Err(waiting_for(manifest::FILE, "Send it; it may be empty")),
+        Some((path, Role::Conflict)) => {
+            return Err(waiting_for(
+                &format!("the sync conflict in {path} to be resolved"),
+                "Keep one version and delete the other",
+            ));
+        }
+        Some((path, _)) => {
+            return Err(waiting_for(
+                &format!("the transfer of {path} to finish"),
+                "If it was interrupted, run it again or delete that file",
+            ));
+        }
+        None if !listing.paths().any(names::is_manifest) => {
+            return Err(waiting_for(manifest::FILE, "Send it; it may be empty"));
+        }
         None => {}
     }
     let manifest = ManifestFile::read(listing.folder()).map_err(Lack::Wrong)?;
     if listing.named(ARTICLE).is_some_and(|path| ends_mid_character(&listing, path)) {
-        return Err(waiting_for(&format!("the rest of {ARTICLE}"), "If the transfer was interrupted, run it again"));
+        return Err(waiting_for(
+            &format!("the rest of {ARTICLE}"),
+            "If the transfer was interrupted, run it again",
+        ));
     }
     if let Ok(source) = Source::of(listing.clone(), manifest) {
         if source.markdown.is_none() && source.keys.brief.is_none() {
             return Err(waiting_for(ARTICLE, "Send it, or give the manifest a `brief`"));
         }
         // Decoding is dear, so it is left until nothing else is awaited.
-        source.references().iter().try_for_each(|reference| await_picture(&source, reference, is_settled))?;
+        source
+            .references()
+            .iter()
+            .try_for_each(|reference| await_picture(&source, reference, is_settled))?;
     }
     Ok(Complete { listing, seal: None })
 }
@@ -113,9 +148,13 @@ fn await_picture(source: &Source, reference: &Reference, decode: bool) -> Result
         Ok(_) if decode => source.inspect(reference).map(drop),
         Ok(_) | Err(_) => Ok(()),
     };
-    awaited.map_err(|problem| Lack::Missing(Problem { what: format!("waiting for {}", problem.what), ..problem }))
+    awaited.map_err(|problem| {
+        Lack::Missing(Problem { what: format!("waiting for {}", problem.what), ..problem })
+    })
 }
 
 fn ends_mid_character(listing: &Listing, path: &str) -> bool {
-    listing.read(path, limits::ARTICLE_BYTES).is_ok_and(|bytes| str::from_utf8(&bytes).is_err_and(|error| error.error_len().is_none()))
+    listing
+        .read(path, limits::ARTICLE_BYTES)
+        .is_ok_and(|bytes| str::from_utf8(&bytes).is_err_and(|error| error.error_len().is_none()))
 }

@@ -10,7 +10,10 @@ use crate::stop::Stop;
 use crate::{durable, limits, text};
 
 /// Carries out a drop's `replaces`, or says why it may not.
-pub fn on_request(package: &mut Package, snapshot: &Snapshot) -> Result<Result<(), &'static str>, Stop> {
+pub fn on_request(
+    package: &mut Package,
+    snapshot: &Snapshot,
+) -> Result<Result<(), &'static str>, Stop> {
     match stranger(&package.progress, snapshot).or_else(|| persons_claim(&package.progress)) {
         Some(refusal) => Ok(Err(refusal)),
         None => swap(package, snapshot, "as a new revision").map(Ok),
@@ -25,7 +28,9 @@ pub fn stranger(progress: &Progress, snapshot: &Snapshot) -> Option<&'static str
         Some("that has another author")
     } else if !is_blank && !snapshot.identity.resembles(&article.identity) {
         Some("that has neither its title nor most of its text")
-    } else if article.identity.date.zip(snapshot.identity.date).is_some_and(|(old, new)| old != new) && !snapshot.identity.sketch.is_mostly(&article.identity.sketch) {
+    } else if article.identity.date.zip(snapshot.identity.date).is_some_and(|(old, new)| old != new)
+        && !snapshot.identity.sketch.is_mostly(&article.identity.sketch)
+    {
         Some("that has another date and other text, like another part of a series")
     } else {
         None
@@ -53,15 +58,23 @@ pub fn swap(package: &mut Package, snapshot: &Snapshot, how: &str) -> Result<(),
     package.save()?;
     let later = |problem: crate::problem::Problem| Stop::Later(problem.to_string());
     let folder = package.folder().to_owned();
-    let (old, new) = (Listing::scan(&folder).map_err(later)?, Listing::scan(snapshot.staging.folder()).map_err(later)?);
-    for path in old.paths().filter(|path| !names::is_manifest(path) && !new.paths().any(|kept| kept == *path)) {
+    let (old, new) = (
+        Listing::scan(&folder).map_err(later)?,
+        Listing::scan(snapshot.staging.folder()).map_err(later)?,
+    );
+    for path in old
+        .paths()
+        .filter(|path| !names::is_manifest(path) && !new.paths().any(|kept| kept == *path))
+    {
         durable::remove(&folder.join(path))?;
     }
     for path in new.paths().filter(|path| !names::is_manifest(path)) {
         durable::write(&folder.join(path), new.read(path, limits::FILE_BYTES)?)?;
     }
     let manifest = ManifestFile::read(&folder).map_err(later)?;
-    if manifest.command(package.id(), package.progress.state).is_some() || !manifest.replace(&snapshot.manifest)? {
+    if manifest.command(package.id(), package.progress.state).is_some()
+        || !manifest.replace(&snapshot.manifest)?
+    {
         return Err(Stop::Cancelled);
     }
     package.acknowledge_files().map_err(later)?;

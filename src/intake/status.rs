@@ -45,7 +45,11 @@ pub struct Waiting {
 
 impl DropStatus {
     pub(super) fn incoming(problem: &Problem) -> Self {
-        Self { state: State::Incoming, problem: Some(secrets::redact(&problem.to_string())), ..Self::default() }
+        Self {
+            state: State::Incoming,
+            problem: Some(secrets::redact(&problem.to_string())),
+            ..Self::default()
+        }
     }
 
     /// The status of a drop that cannot become a package.
@@ -55,13 +59,20 @@ impl DropStatus {
 
     pub(super) fn of(hub: &Hub, id: &str, disregarded: &[String]) -> Self {
         let entry = hub.desk().index().get(id).unwrap_or_default();
-        Self { package: Some(id.to_owned()), state: entry.state, problem: entry.problem.clone(), urls: entry.urls.clone(), disregarded: disregarded.to_vec() }
+        Self {
+            package: Some(id.to_owned()),
+            state: entry.state,
+            problem: entry.problem.clone(),
+            urls: entry.urls.clone(),
+            disregarded: disregarded.to_vec(),
+        }
     }
 
     /// The status file of the drop `name`. Senders can write there too, so nothing may rest on it.
     pub fn read(desk: &Desk, name: &str) -> Option<Self> {
         let inbox = desk.inbox().canonicalize().ok()?;
-        record::decode(&read_beneath(&inbox, format!("{name}{SUFFIX}"), limits::YAML_BYTES).ok()?).ok()
+        record::decode(&read_beneath(&inbox, format!("{name}{SUFFIX}"), limits::YAML_BYTES).ok()?)
+            .ok()
     }
 
     pub(super) fn write(&self, desk: &Desk, name: &str) -> io::Result<()> {
@@ -90,7 +101,9 @@ impl DropStatus {
 pub(super) fn refresh(hub: &Hub, id: &str) -> io::Result<()> {
     let Ok(progress) = package::read_progress(&hub.desk().package(id)) else { return Ok(()) };
     for name in progress.article.iter().flat_map(|article| &article.drops) {
-        if let Some(old) = DropStatus::read(hub.desk(), name).filter(|old| old.package.as_deref() == Some(id)) {
+        if let Some(old) =
+            DropStatus::read(hub.desk(), name).filter(|old| old.package.as_deref() == Some(id))
+        {
             DropStatus::of(hub, id, &old.disregarded).write(hub.desk(), name)?;
         }
     }
@@ -104,9 +117,15 @@ pub fn waiting(desk: &Desk) -> Vec<Waiting> {
 
 /// How the drop `name` stands while it is in the inbox.
 pub fn describe(desk: &Desk, name: String) -> Waiting {
-    let unseen = || DropStatus::incoming(&Problem::new("the desk has not looked at it yet", "`henshubu run` or `henshubu watch` does"));
+    let unseen = || {
+        DropStatus::incoming(&Problem::new(
+            "the desk has not looked at it yet",
+            "`henshubu run` or `henshubu watch` does",
+        ))
+    };
     let status = DropStatus::read(desk, &name).filter(|status| status.package.is_none());
-    let written = desk.inbox().join(format!("{name}{SUFFIX}")).metadata().and_then(|file| file.modified());
+    let written =
+        desk.inbox().join(format!("{name}{SUFFIX}")).metadata().and_then(|file| file.modified());
     let since = written.ok().filter(|_| status.is_some()).and_then(|at| at.try_into().ok());
     Waiting { name, status: status.unwrap_or_else(unseen), since }
 }

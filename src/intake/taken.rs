@@ -50,8 +50,14 @@ struct Original {
 
 impl Taken {
     pub fn load(desk: &Desk) -> Self {
-        let files = fs::read_dir(records(desk)).into_iter().flatten().flatten().map(|entry| entry.path());
-        let read = |file: PathBuf| Some((format!("{FOLDER}/{}", file.file_stem()?.to_str()?), (record::read(&file).ok()??, Instant::now())));
+        let files =
+            fs::read_dir(records(desk)).into_iter().flatten().flatten().map(|entry| entry.path());
+        let read = |file: PathBuf| {
+            Some((
+                format!("{FOLDER}/{}", file.file_stem()?.to_str()?),
+                (record::read(&file).ok()??, Instant::now()),
+            ))
+        };
         Self { originals: files.filter_map(read).collect(), stirring: BTreeSet::new() }
     }
 
@@ -60,7 +66,13 @@ impl Taken {
     }
 
     /// Moves the drop `name` out of the way.
-    pub fn put_away(&mut self, hub: &Hub, name: &str, accepted: &Accepted, drop: &Complete) -> io::Result<()> {
+    pub fn put_away(
+        &mut self,
+        hub: &Hub,
+        name: &str,
+        accepted: &Accepted,
+        drop: &Complete,
+    ) -> io::Result<()> {
         let desk = hub.desk();
         let folder = desk.inbox().join(FOLDER);
         fs::create_dir_all(&folder).doing("create", &folder)?;
@@ -68,20 +80,41 @@ impl Taken {
             return Err(io::Error::other(format!("{} is a link; remove it", folder.display())));
         }
         let short = &name[..name.floor_char_boundary(200)];
-        let path = article::suffixed(&format!("{FOLDER}/{short}"), |path| desk.inbox().join(path).symlink_metadata().is_ok());
-        let original = Original { name: name.to_owned(), package: accepted.id.clone(), is_repeat: accepted.is_repeat, stamp: drop.listing.stamp, at: hub.now() };
+        let path = article::suffixed(&format!("{FOLDER}/{short}"), |path| {
+            desk.inbox().join(path).symlink_metadata().is_ok()
+        });
+        let original = Original {
+            name: name.to_owned(),
+            package: accepted.id.clone(),
+            is_repeat: accepted.is_repeat,
+            stamp: drop.listing.stamp,
+            at: hub.now(),
+        };
         self.remember(desk, &path, original)?;
         durable::rename(&desk.inbox().join(name), &desk.inbox().join(path))
     }
 
     /// Looks at the originals whose turn it is, and returns how soon one is expected to be complete.
-    pub fn follow_up(&mut self, hub: &Hub, quiet: &mut Quiet, acceptor: &mut Acceptor) -> Result<Option<Duration>, Stop> {
+    pub fn follow_up(
+        &mut self,
+        hub: &Hub,
+        quiet: &mut Quiet,
+        acceptor: &mut Acceptor,
+    ) -> Result<Option<Duration>, Stop> {
         let (desk, now) = (hub.desk(), Instant::now());
-        let due: Vec<_> = self.originals.iter().filter(|(_, (_, at))| *at <= now).map(|(path, (original, _))| (path.clone(), original.clone())).collect();
+        let due: Vec<_> = self
+            .originals
+            .iter()
+            .filter(|(_, (_, at))| *at <= now)
+            .map(|(path, (original, _))| (path.clone(), original.clone()))
+            .collect();
         let mut soonest = Vec::new();
-        for (path, original) in due.into_iter().filter(|_| !desk.inbox().join(FOLDER).is_symlink()) {
+        for (path, original) in due.into_iter().filter(|_| !desk.inbox().join(FOLDER).is_symlink())
+        {
             let (folder, age) = (desk.inbox().join(&path), clock::between(original.at, hub.now()));
-            let is_unchanged = Listing::scan(&folder).map_or(true, |listing| listing.stamp == original.stamp) && !self.is_stirring(&path);
+            let is_unchanged = Listing::scan(&folder)
+                .map_or(true, |listing| listing.stamp == original.stamp)
+                && !self.is_stirring(&path);
             if !folder.is_dir() || (is_unchanged && age > KEPT_FOR) {
                 optional(fs::remove_dir_all(&folder)).doing("remove", &folder)?;
                 durable::remove(&record_of(desk, &path))?;
@@ -96,7 +129,14 @@ impl Taken {
         Ok(soonest.into_iter().min())
     }
 
-    fn take_late_change(&mut self, hub: &Hub, path: &str, original: Original, quiet: &mut Quiet, acceptor: &mut Acceptor) -> Result<Option<Duration>, Stop> {
+    fn take_late_change(
+        &mut self,
+        hub: &Hub,
+        path: &str,
+        original: Original,
+        quiet: &mut Quiet,
+        acceptor: &mut Acceptor,
+    ) -> Result<Option<Duration>, Stop> {
         const SOON: Option<Duration> = Some(Duration::from_millis(200));
         let (desk, id) = (hub.desk(), &original.package);
         self.stirring.insert(path.to_owned());
@@ -114,16 +154,19 @@ impl Taken {
         let Some(snapshot) = Snapshot::take(desk, &original.name, &drop)? else { return Ok(SOON) };
         let is_taken = match desk.index().get(id).filter(|_| !original.is_repeat) {
             None => false,
-            Some(_) => match hub.edit(id, |package| take_late(package, &snapshot, path)).transpose()? {
-                None => return Ok(SOON),
-                Some(is_taken) => is_taken,
-            },
+            Some(_) => {
+                match hub.edit(id, |package| take_late(package, &snapshot, path)).transpose()? {
+                    None => return Ok(SOON),
+                    Some(is_taken) => is_taken,
+                }
+            }
         };
         let mut original = Original { stamp: drop.listing.stamp, at: hub.now(), ..original };
         // Another sender used the same folder name at the wrong moment, and has a drop of their own.
         if !is_taken {
             let Some(accepted) = acceptor.place(hub, snapshot)? else { return Ok(SOON) };
-            DropStatus::of(hub, &accepted.id, &drop.listing.disregarded).write(desk, &original.name)?;
+            DropStatus::of(hub, &accepted.id, &drop.listing.disregarded)
+                .write(desk, &original.name)?;
             (original.package, original.is_repeat) = (accepted.id, accepted.is_repeat);
         }
         self.stirring.remove(path);
@@ -141,7 +184,10 @@ impl Taken {
 }
 
 fn hold_while_private(package: &mut Package) {
-    if package.progress.hold.is_none() && replace::persons_claim(&package.progress).is_none() && !package::may_be_public(package) {
+    if package.progress.hold.is_none()
+        && replace::persons_claim(&package.progress).is_none()
+        && !package::may_be_public(package)
+    {
         package.progress.hold = Some(Hold::Replacing);
     }
 }
@@ -154,14 +200,22 @@ fn take_late(package: &mut Package, snapshot: &Snapshot, path: &str) -> Result<b
         return Ok(is_known);
     }
     if let Some(claim) = replace::persons_claim(&package.progress) {
-        let what = format!("its sender wrote on after it was taken, but {}", claim.replace("that", "it"));
-        article::record(package).doubt = Some(Problem::new(what, format!("The later files are in inbox/{path}. `approved` goes on without them")));
+        let what =
+            format!("its sender wrote on after it was taken, but {}", claim.replace("that", "it"));
+        article::record(package).doubt = Some(Problem::new(
+            what,
+            format!("The later files are in inbox/{path}. `approved` goes on without them"),
+        ));
         route::undo(&mut package.progress, route::MAKING);
         return Ok(true);
     }
     if package::may_be_public(package) {
-        let what = "its sender wrote on after it had been published, so what is public may be incomplete";
-        article::record(package).doubt = Some(Problem::new(what, "The package now has the later files. `approved` updates the posts in place"));
+        let what =
+            "its sender wrote on after it had been published, so what is public may be incomplete";
+        article::record(package).doubt = Some(Problem::new(
+            what,
+            "The package now has the later files. `approved` updates the posts in place",
+        ));
     }
     replace::swap(package, snapshot, "with a late change").map(|()| true)
 }

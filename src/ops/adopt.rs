@@ -18,12 +18,21 @@ use crate::stop::Stop;
 use crate::target::Target;
 
 /// Records that the post at `url` is the package's at `target`, or that it has none there.
-pub fn adopt(desk: &Desk, id: &str, target: Target, url: Option<&Url>, cx: &Cx) -> Result<(), Stop> {
+pub fn adopt(
+    desk: &Desk,
+    id: &str,
+    target: Target,
+    url: Option<&Url>,
+    cx: &Cx,
+) -> Result<(), Stop> {
     let _account = Lock::new(desk, target.name()).wait("adopt", cx)?;
     with_package(desk, id, cx, |package| {
         let local = wiring::local_blog(desk, desk.settings().listen);
         Outlet { desk, local: &local, target }.adopt(package, url, cx)?;
-        let what = url.map_or_else(|| format!("says that {target} has no such post"), |url| format!("says that {url} is its post on {target}"));
+        let what = url.map_or_else(
+            || format!("says that {target} has no such post"),
+            |url| format!("says that {url} is its post on {target}"),
+        );
         package.log_as(&ManifestFile::read(package.folder())?.saved_by(), None, &what);
         Ok(())
     })
@@ -31,7 +40,12 @@ pub fn adopt(desk: &Desk, id: &str, target: Target, url: Option<&Url>, cx: &Cx) 
 
 /// Waits for the package `id`, lets `work` change it, and has the desk take the change up. A
 /// resource's lock, if one is needed, must be taken first.
-pub fn with_package<T>(desk: &Desk, id: &str, cx: &Cx, work: impl FnOnce(&mut Package) -> Result<T, Stop>) -> Result<T, Stop> {
+pub fn with_package<T>(
+    desk: &Desk,
+    id: &str,
+    cx: &Cx,
+    work: impl FnOnce(&mut Package) -> Result<T, Stop>,
+) -> Result<T, Stop> {
     let mut package = open(desk, id, cx)?;
     let end = work(&mut package);
     package.save()?;

@@ -48,7 +48,12 @@ impl CookieSite {
 
     /// Stores the cookie in what a person has pasted. It is proved first if the settings name the
     /// account, and then the proof is returned.
-    pub fn take_pasted(self, pasted: &str, settings: &Settings, cx: &Cx) -> Result<Option<Probe>, Stop> {
+    pub fn take_pasted(
+        self,
+        pasted: &str,
+        settings: &Settings,
+        cx: &Cx,
+    ) -> Result<Option<Probe>, Stop> {
         let names = self.cookie_names();
         let cookie = session::cookie_in(pasted, names).ok_or_else(|| {
             Stop::invalid(
@@ -57,7 +62,9 @@ impl CookieSite {
             )
         })?;
         let proof = self.prove(cookie.into(), settings, cx).map_err(|stop| match stop {
-            Stop::Login(problem) => Stop::invalid(problem.what, "Nothing was stored; copy the cookie again"),
+            Stop::Login(problem) => {
+                Stop::invalid(problem.what, "Nothing was stored; copy the cookie again")
+            }
             other => other,
         })?;
         self.secret().store(&cookie.into())?;
@@ -74,7 +81,9 @@ impl CookieSite {
     ) -> Result<Probe, Stop> {
         let page = match self {
             Self::Note => settings.note.as_ref().map(|it| session::below(&it.base_url(), "login")),
-            Self::Substack => settings.substack.as_ref().map(|it| session::below(&it.account_url(), "sign-in")),
+            Self::Substack => {
+                settings.substack.as_ref().map(|it| session::below(&it.account_url(), "sign-in"))
+            }
         };
         let page = page.ok_or_else(no_section)?;
         let browser = open_browser(settings, cx)?;
@@ -86,7 +95,8 @@ impl CookieSite {
             let cookies = tab.cookies(&page, cx).map_err(|_| closed_early(cx))?;
             let named = |name: &&str| cookies.iter().find(|cookie| cookie.name == *name);
             let Some(cookie) = self.cookie_names().iter().find_map(named) else { continue };
-            let same = tried.as_ref().filter(|(it, _)| it.expose_secret() == cookie.value.expose_secret());
+            let same =
+                tried.as_ref().filter(|(it, _)| it.expose_secret() == cookie.value.expose_secret());
             if same.is_some_and(|(_, when)| when.elapsed() < RETRY) {
                 continue;
             }
@@ -104,10 +114,17 @@ impl CookieSite {
         }
     }
 
-    fn prove(self, cookie: SecretString, settings: &Settings, cx: &Cx) -> Result<Option<Probe>, Stop> {
+    fn prove(
+        self,
+        cookie: SecretString,
+        settings: &Settings,
+        cx: &Cx,
+    ) -> Result<Option<Probe>, Stop> {
         match self {
             Self::Note => settings.note.as_ref().map(|it| note::probe(it, Some(cookie), cx)),
-            Self::Substack => settings.substack.as_ref().map(|it| substack::probe(it, Some(cookie), cx)),
+            Self::Substack => {
+                settings.substack.as_ref().map(|it| substack::probe(it, Some(cookie), cx))
+            }
         }
         .transpose()
     }
@@ -126,7 +143,8 @@ pub fn show_until_closed(page: &Url, settings: &Settings, cx: &Cx) -> Result<(),
 
 /// The stop for a service that the settings say nothing of.
 pub fn no_section() -> Stop {
-    let problem = Problem::new("it has no section for this service", "Add one that names your account");
+    let problem =
+        Problem::new("it has no section for this service", "Add one that names your account");
     problem.in_file(settings::FILE).into()
 }
 
@@ -136,6 +154,7 @@ fn open_browser(settings: &Settings, cx: &Cx) -> Result<Browser, Stop> {
 }
 
 fn closed_early(cx: &Cx) -> Stop {
-    let closed = || Stop::invalid("the window was closed before the login", "Run the command again");
+    let closed =
+        || Stop::invalid("the window was closed before the login", "Run the command again");
     cx.check().err().unwrap_or_else(closed)
 }

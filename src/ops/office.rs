@@ -50,7 +50,10 @@ impl Occupant {
     pub fn of(desk: &Desk) -> Option<Self> {
         let holder = Lock::new(desk, LOCK).holder()?;
         let beat = Heartbeat::read(desk).map(|beat| beat.at).max(Some(holder.since))?;
-        Some(Self { is_stuck: Heartbeat::is_stale(beat, Clock::system().now()), holder: Some(holder) })
+        Some(Self {
+            is_stuck: Heartbeat::is_stale(beat, Clock::system().now()),
+            holder: Some(holder),
+        })
     }
 }
 
@@ -58,7 +61,10 @@ impl std::fmt::Display for Occupant {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let who = self.holder.as_ref().map_or_else(|| "another process".into(), Holder::to_string);
         if self.is_stuck {
-            write!(f, "{who} holds this desk, but its heartbeat is stale. End that process and start the desk again")
+            write!(
+                f,
+                "{who} holds this desk, but its heartbeat is stale. End that process and start the desk again"
+            )
         } else {
             write!(f, "{who} is already running this desk")
         }
@@ -79,7 +85,10 @@ impl Office {
             let occupant = Occupant::of(desk);
             // A holder signs the lock just after taking it.
             unsigned_looks += usize::from(occupant.is_none());
-            let is_brief = occupant.as_ref().and_then(|occupant| occupant.holder.as_ref()).map_or(unsigned_looks < 10, |holder| holder.purpose == STEERING);
+            let is_brief = occupant
+                .as_ref()
+                .and_then(|occupant| occupant.holder.as_ref())
+                .map_or(unsigned_looks < 10, |holder| holder.purpose == STEERING);
             if !is_brief || cx.sleep(Duration::from_millis(20)).is_err() {
                 return Ok(Err(occupant.unwrap_or(Occupant { holder: None, is_stuck: false })));
             }
@@ -93,22 +102,42 @@ impl Office {
 
     /// Obeys the commands that people have written, and brings the audit log up to date.
     pub fn settle(&self) -> Result<(), Stop> {
-        let hub = Arc::new(Hub::new(self.desk.clone(), wiring::workflows_at_rest(&self.desk), Clock::system()));
+        let hub = Arc::new(Hub::new(
+            self.desk.clone(),
+            wiring::workflows_at_rest(&self.desk),
+            Clock::system(),
+        ));
         Ok(engine::run(&hub, wiring::chores(&self.desk), Mode::Settle, &mut |_| true)?)
     }
 
     /// Runs the engine until `mode` is satisfied or `should_stop` says so. Changed settings take
     /// effect on the way; broken ones leave the old in force, and are reported.
-    pub fn work(&mut self, mode: Mode, host: &mut dyn Host, should_stop: &mut dyn FnMut(&Hub) -> bool) -> Result<(), Stop> {
+    pub fn work(
+        &mut self,
+        mode: Mode,
+        host: &mut dyn Host,
+        should_stop: &mut dyn FnMut(&Hub) -> bool,
+    ) -> Result<(), Stop> {
         let mut settings = SettingsFile::new(&self.desk);
         let mut local = host.serve(&self.desk)?;
         loop {
-            let hub = Arc::new(Hub::new(self.desk.clone(), wiring::workflows(&self.desk, local), Clock::system()));
+            let hub = Arc::new(Hub::new(
+                self.desk.clone(),
+                wiring::workflows(&self.desk, local),
+                Clock::system(),
+            ));
             let mut successor = None;
             engine::run(&hub, wiring::chores(&self.desk), mode, &mut |hub| {
                 if settings.has_changed(hub.desk()) {
-                    let reopened = hub.desk().reopened().and_then(|desk| Ok((host.serve(&desk)?, desk)));
-                    hub.report("settings", reopened.as_ref().err().map(|problem| format!("{problem}. The old settings stay in force")));
+                    let reopened =
+                        hub.desk().reopened().and_then(|desk| Ok((host.serve(&desk)?, desk)));
+                    hub.report(
+                        "settings",
+                        reopened
+                            .as_ref()
+                            .err()
+                            .map(|problem| format!("{problem}. The old settings stay in force")),
+                    );
                     successor = reopened.ok();
                 }
                 successor.is_some() || should_stop(hub)

@@ -14,16 +14,26 @@ use crate::{files, limits, text};
 /// The body of a folder or Markdown file as the targets would show it, and its title if it has one.
 /// Without a title of its own, a leading H1 stays in the body.
 pub fn body(path: &Path) -> Result<(Document, Option<String>), Problem> {
-    let unreadable = |error: io::Error| Problem::new(error.to_string(), "Name an article's folder or a Markdown file");
+    let unreadable = |error: io::Error| {
+        Problem::new(error.to_string(), "Name an article's folder or a Markdown file")
+    };
     let (file, keys) = if path.is_dir() {
         let listing = Listing::scan(&path.canonicalize().map_err(unreadable)?)?;
-        let keys = listing.paths().any(names::is_manifest).then(|| ManifestFile::read(listing.folder())?.keys());
-        (path.join(gather::text_of(&listing).unwrap_or(ARTICLE)), keys.transpose()?.unwrap_or_default())
+        let keys = listing
+            .paths()
+            .any(names::is_manifest)
+            .then(|| ManifestFile::read(listing.folder())?.keys());
+        (
+            path.join(gather::text_of(&listing).unwrap_or(ARTICLE)),
+            keys.transpose()?.unwrap_or_default(),
+        )
     } else {
         (path.to_owned(), Manifest::default())
     };
     let bytes = files::read(&file, limits::ARTICLE_BYTES).map_err(unreadable)?;
-    let mut document = text::decode(&bytes).and_then(|text| document::parse(&text)).map_err(|problem| problem.in_file(&file))?;
+    let mut document = text::decode(&bytes)
+        .and_then(|text| document::parse(&text))
+        .map_err(|problem| problem.in_file(&file))?;
     let title = keys.title.or_else(|| document.front.title.clone());
     if let Some(title) = &title {
         document.drop_title(title);
@@ -32,7 +42,11 @@ pub fn body(path: &Path) -> Result<(Document, Option<String>), Problem> {
         Some(Cover::File(src)) => Some(src),
         _ => document.front.cover.clone(),
     };
-    let file_of = |src: &str| crate::package::listing::spellings(src).unwrap_or_else(|_| vec![src.to_owned()]).swap_remove(0);
+    let file_of = |src: &str| {
+        crate::package::listing::spellings(src)
+            .unwrap_or_else(|_| vec![src.to_owned()])
+            .swap_remove(0)
+    };
     document.drop_leading_picture(|src| cover.as_deref().map(file_of) == Some(file_of(src)));
     for wanted in keys.illustrations.iter().flatten() {
         if let Some(src) = &wanted.file {

@@ -91,8 +91,10 @@ pub struct Filter {
 
 impl Filter {
     fn passes(&self, status: &Status) -> bool {
-        let is_by = |author: &String| status.author.as_deref().map(text::fold) == Some(text::fold(author));
-        (self.states.is_empty() || self.states.contains(&status.state)) && (self.authors.is_empty() || self.authors.iter().any(is_by))
+        let is_by =
+            |author: &String| status.author.as_deref().map(text::fold) == Some(text::fold(author));
+        (self.states.is_empty() || self.states.contains(&status.state))
+            && (self.authors.is_empty() || self.authors.iter().any(is_by))
     }
 }
 
@@ -108,7 +110,8 @@ pub struct Outline {
 impl Outline {
     /// The outline of a source.
     pub fn of(source: &Source) -> Self {
-        let chapters = source.document.chapters().into_iter().map(|chapter| chapter.title).collect();
+        let chapters =
+            source.document.chapters().into_iter().map(|chapter| chapter.title).collect();
         Self { characters: source.document.characters(), chapters }
     }
 }
@@ -128,7 +131,10 @@ pub fn entries(desk: &Desk) -> io::Result<Vec<Arc<Entry>>> {
 /// The packages, oldest first, and then the drops that are still in the inbox.
 pub fn list(desk: &Desk, filter: &Filter) -> io::Result<Vec<Status>> {
     let packages = entries(desk)?.into_iter().map(|entry| Status::from(&*entry));
-    Ok(packages.chain(status::waiting(desk).into_iter().map(Status::from)).filter(|status| filter.passes(status)).collect())
+    Ok(packages
+        .chain(status::waiting(desk).into_iter().map(Status::from))
+        .filter(|status| filter.passes(status))
+        .collect())
 }
 
 /// The package `id` as it stands on disk.
@@ -139,26 +145,40 @@ pub fn entry(desk: &Desk, id: &str) -> Entry {
 /// The package that `name` means, or else the drop.
 pub fn one(desk: &Desk, name: &str) -> Result<Status, Problem> {
     find(desk, name).map(|id| Status::from(&entry(desk, &id))).or_else(|problem| {
-        status::waiting(desk).into_iter().find(|drop| text::fold(&drop.name) == text::fold(name)).map(Status::from).ok_or(problem)
+        status::waiting(desk)
+            .into_iter()
+            .find(|drop| text::fold(&drop.name) == text::fold(name))
+            .map(Status::from)
+            .ok_or(problem)
     })
 }
 
 /// The id that `name` means: in any letter case, and perhaps as the path of the package's folder.
 pub fn find(desk: &Desk, name: &str) -> Result<String, Problem> {
     let name = name.trim_end_matches('/').rsplit('/').next().unwrap_or(name);
-    let ids = package::ids(desk).map_err(|error| Problem::new(error.to_string(), "Make packages/ readable"))?;
+    let ids = package::ids(desk)
+        .map_err(|error| Problem::new(error.to_string(), "Make packages/ readable"))?;
     let folded = text::fold(name);
-    let found = ids.iter().find(|id| *id == name).or_else(|| ids.iter().find(|id| text::fold(id) == folded));
+    let found = ids
+        .iter()
+        .find(|id| *id == name)
+        .or_else(|| ids.iter().find(|id| text::fold(id) == folded));
     found.cloned().ok_or_else(|| {
         let meant = text::nearest(name, ids.iter().map(String::as_str));
-        let remedy = meant.map_or_else(|| "`henshubu status` lists them".into(), |id| format!("Did you mean `{id}`?"));
+        let remedy = meant.map_or_else(
+            || "`henshubu status` lists them".into(),
+            |id| format!("Did you mean `{id}`?"),
+        );
         Problem::new(format!("there is no package `{name}`"), remedy)
     })
 }
 
 /// The outline of the package `id`, if it has a text that can be read.
 pub fn outline(desk: &Desk, id: &str) -> Option<Outline> {
-    Source::read(&desk.package(id)).ok().filter(|source| source.markdown.is_some()).map(|source| Outline::of(&source))
+    Source::read(&desk.package(id))
+        .ok()
+        .filter(|source| source.markdown.is_some())
+        .map(|source| Outline::of(&source))
 }
 
 /// The history of the package `id`.
@@ -168,7 +188,12 @@ pub fn log(desk: &Desk, id: &str) -> io::Result<Vec<Event>> {
 
 /// What is wrong with the desk itself: a stuck process, or what its chores last failed at.
 pub fn troubles(desk: &Desk) -> Vec<String> {
-    let stuck = Occupant::of(desk).filter(|occupant| occupant.is_stuck).map(|occupant| occupant.to_string());
+    let stuck = Occupant::of(desk)
+        .filter(|occupant| occupant.is_stuck)
+        .map(|occupant| occupant.to_string());
     let troubles = Heartbeat::read(desk).into_iter().flat_map(|beat| beat.troubles);
-    stuck.into_iter().chain(troubles.map(|(name, trouble)| format!("{name}: {}", trouble.problem))).collect()
+    stuck
+        .into_iter()
+        .chain(troubles.map(|(name, trouble)| format!("{name}: {}", trouble.problem)))
+        .collect()
 }

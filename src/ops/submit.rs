@@ -42,16 +42,23 @@ pub fn submit(desk: &Desk, path: &Path, reach: Reach) -> Result<Submitted, Probl
     let source = gathered.source()?;
     // A draft need not be sound yet.
     if source.document.front.private.is_none() {
-        prepare::validate(desk, &source).and_then(|()| prepare::inspect_pictures(&source)).map_err(|problem| gathered.locate(problem))?;
+        prepare::validate(desk, &source)
+            .and_then(|()| prepare::inspect_pictures(&source))
+            .map_err(|problem| gathered.locate(problem))?;
     }
     let inputs = Seen::default().in_listing(&source.listing, &source.manifest)?.inputs();
     let folder = gathered.folder.path();
     let place = || {
         durable::write(&folder.join(SEAL), Seal::text_for(&source.listing)?)?;
         // A temporary folder is private, but the desk may run as another user.
-        fs::set_permissions(folder, fs::Permissions::from_mode(inbox.metadata()?.permissions().mode() & 0o777))?;
+        fs::set_permissions(
+            folder,
+            fs::Permissions::from_mode(inbox.metadata()?.permissions().mode() & 0o777),
+        )?;
         loop {
-            let name = article::suffixed(&gathered.name, |name| inbox.join(name).symlink_metadata().is_ok());
+            let name = article::suffixed(&gathered.name, |name| {
+                inbox.join(name).symlink_metadata().is_ok()
+            });
             DropStatus::forget(desk, &name)?;
             match durable::rename(folder, &inbox.join(&name)) {
                 Err(error) if error.kind() == io::ErrorKind::DirectoryNotEmpty => {}
@@ -86,22 +93,39 @@ impl Awaited {
         if let Some(drop) = self.drop.as_ref().filter(|_| self.id.is_none()) {
             match package_of(desk, drop) {
                 Ok(id) => self.id = Some(id),
-                Err(status) => return (Status::from(*status.clone()), status.status.state == State::Incoming),
+                Err(status) => {
+                    return (Status::from(*status.clone()), status.status.state == State::Incoming);
+                }
             }
         }
         let entry = status::entry(desk, self.id.as_deref().unwrap_or_default());
-        let is_near = entry.retry_at.is_none_or(|at| clock::between(clock::Clock::system().now(), at) <= horizon);
+        let is_near = entry
+            .retry_at
+            .is_none_or(|at| clock::between(clock::Clock::system().now(), at) <= horizon);
         (Status::from(&entry), entry.moving && is_near)
     }
 }
 
 /// The package that a drop has become, or else how it stands in the inbox.
-fn package_of(desk: &Desk, drop: &Submitted) -> Result<String, Box<crate::intake::status::Waiting>> {
-    let has_inputs = |entry: &crate::desk::index::Entry| entry.identity.as_ref().is_some_and(|identity| identity.inputs.contains(&drop.inputs));
-    let search = || status::entries(&desk.with_index_unread()).ok()?.into_iter().find(|entry| has_inputs(entry)).map(|entry| entry.id.clone());
+fn package_of(
+    desk: &Desk,
+    drop: &Submitted,
+) -> Result<String, Box<crate::intake::status::Waiting>> {
+    let has_inputs = |entry: &crate::desk::index::Entry| {
+        entry.identity.as_ref().is_some_and(|identity| identity.inputs.contains(&drop.inputs))
+    };
+    let search = || {
+        status::entries(&desk.with_index_unread())
+            .ok()?
+            .into_iter()
+            .find(|entry| has_inputs(entry))
+            .map(|entry| entry.id.clone())
+    };
     let has_left = !desk.inbox().join(&drop.name).exists();
     let named = DropStatus::read(desk, &drop.name).and_then(|status| status.package);
-    let found = named.filter(|id| has_inputs(&status::entry(desk, id))).or_else(|| has_left.then(search)?);
+    let found = named
+        .filter(|id| has_inputs(&status::entry(desk, id)))
+        .or_else(|| has_left.then(search)?);
     found.ok_or_else(|| crate::intake::status::describe(desk, drop.name.clone()).into())
 }
 
@@ -119,7 +143,8 @@ pub fn wait(
     let (mut statuses, mut moved) = (Vec::<Status>::new(), Instant::now());
     let mut is_over = |statuses: &mut Vec<Status>| {
         let horizon = max_wait.saturating_sub(moved.elapsed());
-        let (now, moving): (Vec<_>, Vec<_>) = awaited.iter_mut().map(|awaited| awaited.look(desk, horizon)).unzip();
+        let (now, moving): (Vec<_>, Vec<_>) =
+            awaited.iter_mut().map(|awaited| awaited.look(desk, horizon)).unzip();
         if !now.iter().map(|status| status.state).eq(statuses.iter().map(|status| status.state)) {
             moved = Instant::now();
         }

@@ -31,17 +31,27 @@ pub fn chores(desk: &Desk) -> Vec<Box<dyn Chore>> {
 /// The local blog of a desk, while a server is bound to `bound`.
 pub fn local_blog(desk: &Desk, bound: SocketAddr) -> LocalBlog {
     let listen = desk.settings().listen;
-    LocalBlog { public: url_of(if listen.port() == 0 { bound } else { listen }), served: url_of(bound) }
+    LocalBlog {
+        public: url_of(if listen.port() == 0 { bound } else { listen }),
+        served: url_of(bound),
+    }
 }
 
 fn url_of(mut address: SocketAddr) -> Url {
     if address.ip().is_unspecified() {
         address.set_ip(Ipv4Addr::LOCALHOST.into());
     }
-    format!("http://{}/", SocketAddr::new(address.ip(), address.port())).parse().expect("a socket address is a valid authority")
+    format!("http://{}/", SocketAddr::new(address.ip(), address.port()))
+        .parse()
+        .expect("a socket address is a valid authority")
 }
 
 /// The resources of a desk that other programs can queue for.
 pub fn lock_names(desk: &Desk) -> Vec<String> {
-    workflows_at_rest(desk).lanes().into_iter().filter(|lane| lane.locked).flat_map(|lane| lane.resources).collect()
+    workflows_at_rest(desk)
+        .lanes()
+        .into_iter()
+        .filter(|lane| lane.locked)
+        .flat_map(|lane| lane.resources)
+        .collect()
 }

@@ -39,7 +39,8 @@ impl Identity {
     /// Whether this resembles `other` and has no date that sets it apart. `accepted` gives the day
     /// that stands in for the other's date.
     pub fn repeats(&self, other: &Self, accepted: impl FnOnce() -> Date) -> bool {
-        self.resembles(other) && self.date.is_none_or(|date| date == other.date.unwrap_or_else(accepted))
+        self.resembles(other)
+            && self.date.is_none_or(|date| date == other.date.unwrap_or_else(accepted))
     }
 
     /// Whether the two have the same title, or mostly the same text.

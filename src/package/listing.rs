@@ -170,7 +170,9 @@ impl Listing {
 
     /// Copies the author's files into `folder`, under their names in composed form.
     pub fn copy_to(&self, folder: &Path) -> io::Result<()> {
-        self.paths().try_for_each(|path| crate::durable::write(&folder.join(path), self.read(path, limits::FILE_BYTES)?))
+        self.paths().try_for_each(|path| {
+            crate::durable::write(&folder.join(path), self.read(path, limits::FILE_BYTES)?)
+        })
     }
 
     /// Hashes a file.

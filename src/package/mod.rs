@@ -169,7 +169,9 @@ pub fn read_progress(folder: &Path) -> Result<Progress, Problem> {
 /// Whether anything of the package may have reached a target. In doubt, it has.
 pub fn may_be_public(package: &Package) -> bool {
     let has_acted = |target: Target| {
-        package.receipt::<IgnoredAny>(target.name(), "").map_or(true, |receipt| receipt.may_have_acted())
+        package
+            .receipt::<IgnoredAny>(target.name(), "")
+            .map_or(true, |receipt| receipt.may_have_acted())
     };
     !package.progress.urls.is_empty() || Target::ALL.into_iter().any(has_acted)
 }

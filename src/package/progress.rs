@@ -108,8 +108,12 @@ impl Hold {
     pub fn explanation(&self) -> Option<&str> {
         match self {
             Self::Person => None,
-            Self::Drop => Some("its drop asked for it to be held. Write `state: retry` to publish it"),
-            Self::Replacing => Some("its sender is still writing. It goes on when the drop is complete"),
+            Self::Drop => {
+                Some("its drop asked for it to be held. Write `state: retry` to publish it")
+            }
+            Self::Replacing => {
+                Some("its sender is still writing. It goes on when the drop is complete")
+            }
             Self::Because(why) => Some(why),
         }
     }

@@ -4,9 +4,7 @@ pub mod edit;
 pub mod values;
 
 use std::borrow::Cow;
-use std::sync::LazyLock;
 
-use regex::{Captures, Regex};
 use serde::de::{DeserializeOwned, IgnoredAny};
 
 use crate::problem::Problem;
@@ -55,20 +53,32 @@ pub fn refuse_cut_values(source: &str, keys: &[&str]) -> Result<(), Problem> {
 /// Mends, line for line, what Japanese input methods and habit do to a top-level key: capitals, a
 /// full-width colon, and a full-width or missing space after it.
 fn tidy(source: &str) -> Cow<'_, str> {
-    let is_tidy = |line: &str| {
-        let rest = line.trim_start_matches(|c: char| c.is_ascii_lowercase() || c == '_');
-        !line.starts_with(|c: char| c.is_ascii_alphabetic())
-            || rest == ":"
-            || (rest.starts_with(": ") && !rest[2..].starts_with(['\u{3000}', '\u{A0}']))
-    };
-    static KEY: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new("(?m)^([A-Za-z][A-Za-z0-9_-]*)[ \u{3000}]*[:：][ \t\u{3000}\u{A0}]*")
-            .expect("a valid pattern")
-    });
-    if source.lines().all(is_tidy) {
+    if source.lines().all(|line| tidy_line(line).is_none()) {
         return Cow::Borrowed(source);
     }
-    KEY.replace_all(source, |key: &Captures| format!("{}: ", key[1].to_ascii_lowercase()))
+    source
+        .split_inclusive('\n')
+        .map(|line| tidy_line(line).unwrap_or_else(|| line.to_owned()))
+        .collect()
+}
+
+fn tidy_line(line: &str) -> Option<String> {
+    let in_key = |c: char| c.is_ascii_alphanumeric() || matches!(c, '_' | '-');
+    let (key, rest) = line.split_at(
+        line.find(|c| !in_key(c))
+            .filter(|_| line.starts_with(|c: char| c.is_ascii_alphabetic()))?,
+    );
+    let value = rest.trim_start_matches([' ', '\u{3000}']).strip_prefix([':', '：'])?;
+    // `cSpell:ignore: word` is sound YAML, whose key holds a colon.
+    let is_longer_key = value.starts_with(in_key)
+        && value
+            .trim_start_matches(in_key)
+            .strip_prefix(':')
+            .is_some_and(|end| end.is_empty() || end.starts_with(char::is_whitespace));
+    let value = value.trim_start_matches([' ', '\t', '\u{3000}', '\u{A0}']);
+    let gap = if value.trim().is_empty() { "" } else { " " };
+    Some(format!("{}:{gap}{value}", key.to_ascii_lowercase()))
+        .filter(|tidied| tidied != line && !is_longer_key)
 }
 
 fn refuse_oversized(source: &str) -> Result<(), Problem> {

@@ -24,7 +24,11 @@ pub struct Illustrated {
 
 /// The checkpoint that the article's pictures need, or `None` if they need no GPU. With `None` the
 /// step runs in the desk's own lane.
-pub fn checkpoint(_desk: &Desk, _package: &Package, _source: &Source) -> Result<Option<String>, Stop> {
+pub fn checkpoint(
+    _desk: &Desk,
+    _package: &Package,
+    _source: &Source,
+) -> Result<Option<String>, Stop> {
     Ok(None)
 }
 
@@ -32,7 +36,8 @@ pub fn checkpoint(_desk: &Desk, _package: &Package, _source: &Source) -> Result<
 pub fn run(desk: &Desk, package: &mut Package, _worker: usize, _cx: &Cx) -> Result<(), Stop> {
     let source = Source::read(package.folder())?;
     if source.cover().is_none() {
-        let card = Card { title: source.title(), genre: source.keys.genre.as_deref(), byline: None };
+        let card =
+            Card { title: source.title(), genre: source.keys.genre.as_deref(), byline: None };
         let drawn = card::draw(&card, &desk.templates().text(card::TEMPLATE)?)?;
         durable::write(&package.folder().join("generated/cover.png"), &drawn.png)?;
         record::write(&package.folder().join("generated/cover.json"), &drawn)?;
@@ -41,8 +46,16 @@ pub fn run(desk: &Desk, package: &mut Package, _worker: usize, _cx: &Cx) -> Resu
 }
 
 /// The pictures for the files as `source` has them, or `None` if some have yet to be made.
-pub fn finished(_desk: &Desk, package: &Package, source: &Source) -> Result<Option<Illustrated>, Stop> {
+pub fn finished(
+    _desk: &Desk,
+    package: &Package,
+    source: &Source,
+) -> Result<Option<Illustrated>, Stop> {
     let cover = source.cover().is_none().then(|| PathBuf::from("generated/cover.png"));
     let is_made = cover.iter().all(|path| package.folder().join(path).exists());
-    Ok(is_made.then(|| Illustrated { cover_is_card: cover.is_some(), cover, chapters: BTreeMap::new() }))
+    Ok(is_made.then(|| Illustrated {
+        cover_is_card: cover.is_some(),
+        cover,
+        chapters: BTreeMap::new(),
+    }))
 }

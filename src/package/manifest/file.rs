@@ -186,12 +186,17 @@ impl ManifestFile {
 
     /// Writes `text`, unless someone has saved the file since it was read. Says whether it did.
     pub fn replace(&self, text: &str) -> io::Result<bool> {
-        durable::replace_if_unchanged(&self.folder.join(&self.name), &self.bytes, self.encode(text).as_bytes())
+        durable::replace_if_unchanged(
+            &self.folder.join(&self.name),
+            &self.bytes,
+            self.encode(text).as_bytes(),
+        )
     }
 
     /// Changes the file's time, which has a running desk look at the package.
     pub fn touch(&self) -> io::Result<()> {
-        std::fs::File::open(self.folder.join(&self.name))?.set_modified(std::time::SystemTime::now())
+        std::fs::File::open(self.folder.join(&self.name))?
+            .set_modified(std::time::SystemTime::now())
     }
 
     /// `text` with the byte-order mark, if the file had one.
@@ -202,7 +207,7 @@ impl ManifestFile {
 }
 
 fn given(value: &Option<String>) -> Option<&str> {
- value.as_deref().map(str::trim).filter(|word| !word.is_empty())
+    value.as_deref().map(str::trim).filter(|word| !word.is_empty())
 }
 
 fn find(folder: &Path) -> Result<String, Problem> {

@@ -1,1 +1,3 @@
-//! Tests of desk.
+//! The desk itself: intake, steering, the audit log, and surviving what goes wrong.
+
+mod crashes;
