@@ -10,7 +10,7 @@ pub mod prepare;
 pub mod publish;
 mod release;
 pub mod route;
-mod slug;
+pub mod slug;
 pub mod source;
 pub mod write;
 

@@ -13,7 +13,6 @@ use super::source::{Reference, Source};
 use super::{prepare, write};
 use crate::cx::Cx;
 use crate::desk::Desk;
-use crate::hash::Digest;
 use crate::package::Package;
 use crate::package::names::OUT;
 use crate::package::revision::{Picture, Revision, illustration_src};
@@ -200,15 +199,7 @@ fn freeze_pictures(
 }
 
 fn store(folder: &Path, encoded: &Encoded) -> io::Result<Picture> {
-    let sha256 = Digest::of(&encoded.bytes);
-    let picture = Picture {
-        file: format!("{}.{}", sha256.short(16), encoded.format.extension()),
-        sha256,
-        mime: encoded.format.mime().to_owned(),
-        bytes: encoded.bytes.len() as u64,
-        width: encoded.width,
-        height: encoded.height,
-    };
+    let picture = Picture::of(encoded);
     if picture.read(folder).is_err() {
         durable::write(&picture.path(folder), &encoded.bytes)?;
     }

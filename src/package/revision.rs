@@ -12,6 +12,7 @@ use super::names::OUT;
 use crate::document::{self, Document};
 use crate::files::Doing;
 use crate::hash::Digest;
+use crate::picture::Encoded;
 use crate::problem::Problem;
 use crate::record;
 use crate::yaml::values::When;
@@ -100,6 +101,19 @@ impl Revision {
 }
 
 impl Picture {
+    /// The record of an encoded picture.
+    pub fn of(encoded: &Encoded) -> Self {
+        let sha256 = Digest::of(&encoded.bytes);
+        Self {
+            file: format!("{}.{}", sha256.short(16), encoded.format.extension()),
+            sha256,
+            mime: encoded.format.mime().to_owned(),
+            bytes: encoded.bytes.len() as u64,
+            width: encoded.width,
+            height: encoded.height,
+        }
+    }
+
     /// Its file in the package in `folder`.
     pub fn path(&self, folder: &Path) -> PathBuf {
         folder.join(OUT).join("pictures").join(&self.file)
