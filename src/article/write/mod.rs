@@ -1,27 +1,127 @@
-//! The `write` step: the language model fills in what is missing.
+//! The `write` step: the language model supplies what is missing, and nothing else.
 
+mod compose;
+mod fill;
+mod length;
+mod notebook;
+mod prose;
+mod scribe;
+
+use std::time::Duration;
+
+use self::fill::Gaps;
+pub use self::notebook::{Filled, Notebook};
+pub use self::scribe::{Scribe, Verdict};
+use super::illustrate;
+use super::route::Task;
 use super::source::Source;
 use crate::cx::Cx;
 use crate::desk::Desk;
+use crate::desk::settings::production;
+use crate::guard::experience::{self, Claim};
+use crate::hash::Digest;
 use crate::package::Package;
+use crate::package::names::ARTICLE;
 use crate::stop::Stop;
+use crate::yaml::values::List;
+use crate::{document, durable};
+
+/// How many of the first wait of `retry` an article that came with its text gives a silent model.
+const PATIENCE: u32 = 4;
 
 /// Whether the article needs the language model. Asked by `prepare`, and again by `release`.
-pub fn is_needed(_desk: &Desk, _package: &Package, source: &Source) -> bool {
-    source.markdown.is_none()
+pub fn is_needed(desk: &Desk, package: &Package, source: &Source) -> bool {
+    let has_gaps = || -> Result<bool, Stop> {
+        let filled = Notebook::read(package.folder())?.filled;
+        Ok(Gaps::of(desk, package, source, &filled)? != Gaps::default())
+    };
+    // Records that cannot be read fail the step, with the reason.
+    source.markdown.is_none() || (desk.settings().llm.is_some() && has_gaps().unwrap_or(true))
 }
 
-/// The step. After writing article.md it calls [`Package::acknowledge_files`].
-pub fn run(_desk: &Desk, _package: &mut Package, _cx: &Cx) -> Result<(), Stop> {
-    Err(Stop::invalid("it has no text", "Add article.md"))
-}
-
-/// Puts what the model has written into the keys that the author left out.
-pub fn fill_in(_package: &Package, _source: &mut Source) -> Result<(), Stop> {
+/// The step.
+pub fn run(desk: &Desk, package: &mut Package, cx: &Cx) -> Result<(), Stop> {
+    let mut source = Source::read(package.folder())?;
+    // The files or the settings may have changed since `prepare`.
+    super::prepare::validate(desk, &source)?;
+    let Some(settings) = &desk.settings().llm else { return Ok(()) };
+    if let (None, Some(brief)) = (&source.markdown, &source.keys.brief) {
+        compose::check_brief(brief).map_err(|problem| source.manifest.blame("brief", problem))?;
+        let mut scribe = Scribe::new(settings, desk, package, cx)?;
+        let needed = source.keys.illustrations.iter().flatten().map(|it| it.chapter).max();
+        let markdown = compose::article(&mut scribe, brief, source.keys.title.as_deref(), needed)?;
+        hand_over(package, &markdown)?;
+        source = Source::read(package.folder())?;
+    }
+    fill_gaps(settings, desk, package, &source, cx)?;
+    super::record(package).checkpoint = illustrate::checkpoint(desk, package, &source)?;
     Ok(())
 }
 
-/// Stops for review if written text claims what the desk has not done.
-pub fn pass_guards(_package: &Package, _source: &Source) -> Result<(), Stop> {
+/// Puts what the model has written into the keys that the author left out. Its genre stays out: it
+/// chooses the pictures' model, and must not count as an edit of their keys.
+pub fn fill_in(package: &Package, source: &mut Source) -> Result<(), Stop> {
+    let Filled { description, tags, .. } = Notebook::read(package.folder())?.filled;
+    source.keys.description = source.keys.description.take().or(description);
+    source.keys.tags = source.keys.tags.take().or(tags.map(List));
     Ok(())
+}
+
+/// Stops for review if a sentence of the model's claims what the brief does not report. What the
+/// author has written since is the author's own word.
+pub fn pass_guards(package: &Package, source: &Source) -> Result<(), Stop> {
+    let Some(draft) = Notebook::read(package.folder())?.draft else { return Ok(()) };
+    let brief = source.keys.brief.as_ref().unwrap_or(&draft.brief);
+    let claims = |markdown: &str, title: &str| -> Result<Vec<Claim>, Stop> {
+        let (title, body) = (document::parse(title)?, document::parse(markdown)?);
+        Ok([title, body].iter().flat_map(|part| experience::unsupported(part, brief)).collect())
+    };
+    let markdown = source.markdown.as_deref().unwrap_or_default();
+    let models = claims(&draft.markdown(), draft.title())?;
+    let mut standing = claims(markdown, source.title())?;
+    standing.retain(|claim| models.iter().any(|own| own.sentence == claim.sentence));
+    let findings = standing.iter().map(|claim| claim.finding().in_file(ARTICLE));
+    package.progress.approvals.require(Digest::of(markdown), findings.collect())
+}
+
+/// Writes `article.md`, unless a person has meanwhile. From here on it is the author's.
+fn hand_over(package: &mut Package, markdown: &str) -> Result<(), Stop> {
+    if Source::read(package.folder())?.markdown.is_none() {
+        durable::write(&package.folder().join(ARTICLE), markdown)?;
+        package.acknowledge_files()?;
+        package.log(format!("the model wrote {ARTICLE} from the brief"));
+        package.save()?;
+    }
+    Ok(())
+}
+
+/// An article can do without all of this, so the model's failure does not stop it for long.
+fn fill_gaps(
+    settings: &production::Llm,
+    desk: &Desk,
+    package: &Package,
+    source: &Source,
+    cx: &Cx,
+) -> Result<(), Stop> {
+    let notebook = Notebook::read(package.folder())?;
+    let gaps = Gaps::of(desk, package, source, &notebook.filled)?;
+    let tried = package.progress.halts.get(&Task::Write.name()).map_or(0, |halt| halt.tried_ms);
+    let is_patient = Duration::from_millis(tried) < desk.settings().retry.first.0 * PATIENCE;
+    let optional = |what: &str, ask: &dyn Fn(&mut Scribe<'_>) -> Result<(), Stop>| {
+        match Scribe::new(settings, desk, package, cx).and_then(|mut scribe| ask(&mut scribe)) {
+            // The article waited for this model to write it, and may as well wait to be finished.
+            Err(stop @ (Stop::Outage { .. } | Stop::Login(_))) if notebook.draft.is_some() => {
+                Err(stop)
+            }
+            // An outage would pause the model, and so hold back every article behind this one.
+            Err(Stop::Outage { reason, .. }) if is_patient => Err(Stop::Later(reason)),
+            Err(stop @ (Stop::Outage { .. } | Stop::Login(_) | Stop::Invalid(_))) => {
+                package.log(format!("going on without the model's {what}: {stop}"));
+                Ok(())
+            }
+            other => other,
+        }
+    };
+    optional("genre, description and tags", &|scribe| gaps.ask_details(scribe, desk, source))?;
+    optional("prompts", &|scribe| gaps.ask_prompts(scribe, source))
 }

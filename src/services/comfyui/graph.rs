@@ -12,6 +12,7 @@ use crate::problem::Problem;
 use crate::text;
 
 const EXPORT: &str = "Open it in ComfyUI, choose Workflow > Export (API), and use that file";
+const SEEDS: [&str; 2] = ["seed", "noise_seed"];
 const TEXTS: [&str; 5] = ["text", "text_g", "text_l", "clip_l", "t5xxl"];
 
 /// The nodes of a workflow, by id.
@@ -89,7 +90,7 @@ impl Graph {
         graph.set(&[canvas].into(), &["batch_size"], 1);
         let essentials = [
             (self.encoders(&used, "positive"), &TEXTS[..], json!(inputs.prompt), "a text prompt"),
-            (used, &["seed", "noise_seed"], json!(inputs.seed), "a seed"),
+            (used, &SEEDS, json!(inputs.seed), "a seed"),
             (first_pass, &["ckpt_name", "unet_name"], json!(inputs.model), "a checkpoint loader"),
             ([canvas].into(), &["width"], json!(inputs.size.width), "a width"),
             ([canvas].into(), &["height"], json!(inputs.size.height), "a height"),
@@ -104,11 +105,24 @@ impl Graph {
         Ok(graph)
     }
 
+    /// The checkpoints that it loads.
+    pub fn checkpoints(&self) -> impl Iterator<Item = &str> {
+        self.0.values().filter_map(|node| node.inputs.get("ckpt_name")?.as_str())
+    }
+
+    /// The same graph with another seed.
+    #[must_use]
+    pub fn reseeded(&self, seed: u64) -> Self {
+        self.with_all(&SEEDS, seed)
+    }
+
     pub(super) fn saving_as(&self, prefix: &str) -> Self {
+        self.with_all(&["filename_prefix"], prefix)
+    }
+
+    fn with_all(&self, names: &[&str], value: impl Serialize) -> Self {
         let mut graph = self.clone();
-        let prefixes =
-            graph.0.values_mut().filter_map(|node| node.inputs.get_mut("filename_prefix"));
-        prefixes.for_each(|slot| *slot = prefix.into());
+        graph.set(&self.0.keys().map(String::as_str).collect(), names, value);
         graph
     }
 

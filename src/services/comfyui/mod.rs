@@ -52,8 +52,10 @@ impl Ticket {
 /// Where a job stands.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Job {
-    /// Waiting or running.
-    Queued,
+    /// Behind another.
+    Waiting,
+    /// Being drawn.
+    Running,
     /// Over, well or badly.
     Ended(End),
     /// The server has no trace of it: it never arrived, or was deleted, or died in a restart.
@@ -118,8 +120,9 @@ impl Comfyui {
     /// Finds a job. The queue comes first: in the other order, a job that ends meanwhile would be
     /// in neither.
     pub fn find(&self, ticket: Ticket, cx: &Cx) -> Result<Job, Stop> {
-        if self.get::<Queue>("queue", cx)?.items().any(|item| item.is(ticket)) {
-            return Ok(Job::Queued);
+        let queue: Queue = self.get("queue", cx)?;
+        if queue.items().any(|item| item.is(ticket)) {
+            return Ok(if queue.is_running(ticket) { Job::Running } else { Job::Waiting });
         }
         // Servers before 0.3.45 choose the id themselves.
         let recent = (self.address.route("history"), Some("max_items=64"));
@@ -155,7 +158,7 @@ impl Comfyui {
         };
         self.post("queue", json!({"delete": [id]}), cx)?;
         // Servers before 0.3.57 interrupt whatever runs, whichever id they are given.
-        if self.get::<Queue>("queue", cx)?.queue_running.iter().any(|item| item.is(ticket)) {
+        if self.get::<Queue>("queue", cx)?.is_running(ticket) {
             self.post("interrupt", json!({"prompt_id": id}), cx)?;
         }
         Ok(())

@@ -10,13 +10,17 @@ use crate::text;
 
 #[derive(Deserialize)]
 pub(super) struct Queue {
-    pub queue_running: Vec<Item>,
+    queue_running: Vec<Item>,
     queue_pending: Vec<Item>,
 }
 
 impl Queue {
     pub fn items(&self) -> impl Iterator<Item = &Item> {
         self.queue_running.iter().chain(&self.queue_pending)
+    }
+
+    pub fn is_running(&self, ticket: Ticket) -> bool {
+        self.queue_running.iter().any(|item| item.is(ticket))
     }
 }
 
