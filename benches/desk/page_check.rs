@@ -1,4 +1,5 @@
-//! Three addresses at two widths, from launching Chrome to its end, beside playwright-core.
+//! Three addresses at two widths, from launching Chrome to its end, beside playwright-core;
+//! and the title card.
 
 #[path = "../../tests/suite/page_check/pages.rs"]
 #[expect(dead_code, reason = "only the sound page is timed")]
@@ -9,6 +10,8 @@ use std::process::{Command, Stdio};
 use std::time::Duration;
 
 use henshubu::cx::Cx;
+use henshubu::desk::templates::Templates;
+use henshubu::picture::card::{self, Card};
 use henshubu::readable::{self, Expected};
 use henshubu::services::browser::{self, Browser, Options};
 use serde_json::json;
@@ -19,6 +22,8 @@ use crate::support::tools;
 const RUNS: usize = 7;
 
 pub fn run() {
+    title_card();
+
     // Three hosts, as the blog, note and Substack are.
     let (_hosts, pages): (Vec<_>, Vec<_>) = (0..3).map(|_| pages::serve([pages::sound()])).unzip();
     let pages = pages.concat();
@@ -35,6 +40,15 @@ pub fn run() {
             ours <= theirs,
         );
     }
+}
+
+fn title_card() {
+    let template = Templates::default().text(card::TEMPLATE).unwrap();
+    let card =
+        Card { title: pages::TITLE, genre: Some("editorial"), byline: Some("夜の編集部") };
+    let draw = || time(|| drop(card::draw(&card, &template).unwrap()));
+    report("the first title card, with finding the fonts", format_args!("{:.1?}", draw()));
+    report("each title card after that", format_args!("{:.1?}", median(RUNS, draw)));
 }
 
 fn desk(pages: &[Expected]) -> Duration {

@@ -12,6 +12,8 @@ mod svg;
 mod tests;
 mod web;
 
+use std::iter::zip;
+
 use serde::{Deserialize, Serialize};
 
 pub use self::web::{COVER_SIZE, WEB_BYTES, WEB_WIDTH, cover, for_web};
@@ -94,27 +96,35 @@ pub fn inspect(bytes: &[u8]) -> Result<Info, Problem> {
     decode::open(bytes).map(|picture| picture.info())
 }
 
-/// A generated picture as a PNG with the same pixels, and none of the text that generators embed.
-pub fn clean_png(bytes: &[u8]) -> Result<Vec<u8>, Problem> {
-    let picture = decode::open(bytes)?;
-    match picture.bare {
-        Some(bare) if picture.format == Format::Png => Ok(bare),
-        _ => Ok(encode::png(&picture.pixels.into_rgba8(), picture.profile.as_deref()).bytes),
-    }
+/// What a generator returned.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Generated {
+    /// The same pixels, with none of the text that generators embed.
+    pub png: Vec<u8>,
+    /// Its width in pixels.
+    pub width: u32,
+    /// Its height in pixels.
+    pub height: u32,
+    /// Whether it is all but one colour, as when a generator fails and returns black.
+    pub is_flat: bool,
+    /// A hash of what it shows, whatever its compression and metadata.
+    pub pixels: Digest,
 }
 
-/// Whether a picture is all but one colour, as when a generator fails and returns black.
-pub fn is_flat(bytes: &[u8]) -> Result<bool, Problem> {
+/// Proves a generated picture whole, and cleans it.
+pub fn generated(bytes: &[u8]) -> Result<Generated, Problem> {
     const NOISE: u8 = 6;
-    let pixels = decode::open(bytes)?.pixels.into_rgb8();
-    let first = *pixels.get_pixel(0, 0);
-    Ok(pixels
-        .pixels()
-        .all(|pixel| pixel.0.iter().zip(first.0).all(|(a, b)| a.abs_diff(b) <= NOISE)))
-}
-
-/// A hash of what a picture shows, whatever its compression and metadata.
-pub fn pixel_digest(bytes: &[u8]) -> Result<Digest, Problem> {
-    let pixels = decode::open(bytes)?.pixels.into_rgba8();
-    Ok(Digest::of_json(&(pixels.dimensions(), Digest::of(pixels.as_raw()))))
+    let picture = decode::open(bytes)?;
+    let pixels = picture.pixels.into_rgba8();
+    let (width, height) = pixels.dimensions();
+    let first = pixels[(0, 0)].0;
+    let is_like_first = |pixel: &[u8; 4]| zip(pixel, first).all(|(a, b)| a.abs_diff(b) <= NOISE);
+    let bare = picture.bare.filter(|_| picture.format == Format::Png);
+    Ok(Generated {
+        png: bare.unwrap_or_else(|| encode::png(&pixels, picture.profile.as_deref()).bytes),
+        width,
+        height,
+        is_flat: pixels.as_chunks().0.iter().all(is_like_first),
+        pixels: Digest::of_json(&(width, height, Digest::of(pixels.as_raw()))),
+    })
 }

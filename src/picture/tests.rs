@@ -142,7 +142,7 @@ fn a_light_file_loses_its_metadata_and_is_not_encoded_again() {
     let (plain, tagged) = (png(None), png(Some(exif(Orientation::NoTransforms))));
     assert!(holds_secret(&tagged));
     assert_eq!(for_web(&tagged).unwrap().bytes, plain);
-    assert_eq!(clean_png(&tagged).unwrap(), plain);
+    assert_eq!(generated(&tagged).unwrap().png, plain);
 
     let gif = animation(9);
     let comment = [b"!\xFE", &[SECRET.len() as u8][..], SECRET, b"\0;"].concat();
@@ -221,11 +221,11 @@ fn a_drawing_shows_embedded_pictures_and_reads_no_file() {
 
 #[test]
 fn generated_pictures_are_compared_by_their_pixels() {
-    let digest = |pixels, format| pixel_digest(&file(pixels, format)).unwrap();
+    let digest = |pixels, format| generated(&file(pixels, format)).unwrap().pixels;
     assert_eq!(digest(halves(8, 4), ImageFormat::Png), digest(halves(8, 4), ImageFormat::WebP));
     assert_ne!(digest(halves(8, 4), ImageFormat::Png), digest(halves(4, 8), ImageFormat::Png));
-    assert_eq!(is_flat(&file(RgbaImage::from_pixel(8, 4, RED), ImageFormat::Jpeg)), Ok(true));
-    assert_eq!(is_flat(&file(halves(8, 4), ImageFormat::Png)), Ok(false));
+    assert!(generated(&file(RgbaImage::from_pixel(8, 4, RED), ImageFormat::Jpeg)).unwrap().is_flat);
+    assert!(!generated(&file(halves(8, 4), ImageFormat::Png)).unwrap().is_flat);
 }
 
 #[test]
