@@ -25,10 +25,6 @@ pub struct Rendered {
     pub changes: Vec<Remark>,
     /// The blog's headings, for a table of contents.
     pub toc: Vec<TocEntry>,
-    /// The characters of visible text in note's body.
-    pub length: usize,
-    /// Whether note's body holds a table of contents.
-    pub has_toc: bool,
     /// The addresses that note would show as cards, given their keys in [`Assets::embeds`].
     pub embeds: Vec<EmbedRequest>,
 }

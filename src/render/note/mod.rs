@@ -27,7 +27,7 @@ pub fn render(document: &Document, assets: &Assets) -> Rendered {
     let toc_place = lowered.blocks.iter().position(is_chapter).filter(|_| has_toc);
 
     let seed = Sha256::digest(&text).into();
-    let mut body = Body { html: Html::default(), assets, seed, ids: 0, length: 0 };
+    let mut body = Body { html: Html::default(), assets, seed, ids: 0 };
     for (index, block) in lowered.blocks.iter().enumerate() {
         if Some(index) == toc_place {
             body.open("table-of-contents").tag("><br></table-of-contents>");
@@ -35,10 +35,8 @@ pub fn render(document: &Document, assets: &Assets) -> Rendered {
         body.block(block);
     }
     Rendered {
-        length: body.length,
         body: body.html.finish(),
         changes: lowered.changes,
-        has_toc,
         embeds: embeds(document),
         ..Rendered::default()
     }
@@ -62,7 +60,6 @@ struct Body<'a> {
     /// Ids come from the text and a count, so that the same article is always the same bytes.
     seed: [u8; 32],
     ids: u64,
-    length: usize,
 }
 
 impl Body<'_> {
@@ -98,14 +95,11 @@ impl Body<'_> {
             }
             BlockKind::List(list) => self.list(list),
             BlockKind::Code(code) => {
-                self.open("pre").tag("><code>");
-                self.text(&code.text);
-                self.html.tag("</code></pre>");
+                self.open("pre").tag("><code>").text(&code.text).tag("</code></pre>");
             }
             BlockKind::Math(tex) => {
                 self.open("p").tag(" style=\"text-align: center\">");
-                self.text(&lowering::displayed_formula(tex));
-                self.html.tag("</p>");
+                self.html.text(&lowering::displayed_formula(tex)).tag("</p>");
             }
             BlockKind::Figure(figure) => self.figure(figure),
             BlockKind::Card(url) => {
@@ -152,7 +146,7 @@ impl Body<'_> {
                     self.wrap(">", &link.text, "</a>");
                 }
                 Inline::Break => _ = self.html.tag("<br>"),
-                words => self.text(&words.own_words()),
+                words => _ = self.html.text(&words.own_words()),
             }
         }
     }
@@ -161,10 +155,5 @@ impl Body<'_> {
         self.html.tag(open);
         self.inlines(run);
         self.html.tag(close);
-    }
-
-    fn text(&mut self, text: &str) {
-        self.length += text.chars().count();
-        self.html.text(text);
     }
 }
