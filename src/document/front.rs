@@ -47,10 +47,9 @@ pub(super) fn split<'a>(
     let length = rest.split_inclusive('\n').take_while(|line| !closes(line)).map(str::len).sum();
     let (source, closed) = rest.split_at(length);
     let opening = source.trim_start().split("\n\n").next().unwrap_or_default();
-    let is_a_rule = mark == '-'
-        && !opening.lines().any(|line| key_of(line).is_some())
+    let is_text = !opening.lines().any(|line| key_of(line).is_some())
         && !source.lines().filter_map(key_of).any(|key| key == "title" || PRIVACY.contains(&&*key));
-    if is_a_rule && (!source.trim().is_empty() || closed.is_empty()) {
+    if is_text && (!source.trim().is_empty() || closed.is_empty()) {
         return Ok((FrontMatter::default(), text));
     }
     let fence_line = text::line_at(text, text.len() - rest.len()) - 1;
@@ -83,6 +82,8 @@ fn read_yaml(source: &str) -> Result<Mapping, Problem> {
         tags: Option<List<String>>,
         topics: Option<List<String>>,
     }
+    // `yaml::read` would take a key such as `cSpell:ignore` for `cSpell` with a space missing.
+    let source = &source.split_inclusive('\n').map(quote_prefixed_key).collect::<String>();
     yaml::refuse_cut_values(source, &["title", "description"])?;
     let mut keys: Mapping = yaml::read(source)?;
     // An untyped `3.10` is the number 3.1, so such values are read again as text.
@@ -100,6 +101,16 @@ fn read_yaml(source: &str) -> Result<Mapping, Problem> {
             .at_line(yaml::line_of(source, "title")));
     }
     Ok(keys)
+}
+
+fn quote_prefixed_key(line: &str) -> String {
+    let (word, rest) = line.split_at(line.find(char::is_whitespace).unwrap_or(line.len()));
+    let is_name =
+        |part: &str| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_alphabetic());
+    match word.strip_suffix(':').filter(|key| key.contains(':') && key.split(':').all(is_name)) {
+        Some(key) => format!("'{key}':{rest}"),
+        None => line.into(),
+    }
 }
 
 fn read_toml(source: &str) -> Result<Mapping, Problem> {

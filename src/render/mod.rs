@@ -13,6 +13,7 @@ mod words;
 
 pub use self::assets::{Assets, Embed, EmbedRequest, PlacedPicture};
 pub use self::markdown::markdown;
+pub use self::math::mathml;
 use crate::document::{Block, BlockKind, Document, Remark};
 use crate::target::Target;
 

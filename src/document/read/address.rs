@@ -10,7 +10,9 @@ use crate::document::chars::{is_hiragana, is_wordlike};
 fn scheme(url: &str) -> Option<String> {
     let (scheme, _) = url.split_once(':').filter(|(head, _)| !head.contains(['/', '?', '#']))?;
     let scheme: String = scheme.chars().filter(|c| *c > ' ').collect();
-    scheme.is_ascii().then(|| scheme.to_ascii_lowercase())
+    let is_scheme =
+        scheme.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '+' | '-' | '.'));
+    is_scheme.then(|| scheme.to_ascii_lowercase())
 }
 
 /// Whether following a link can do no more than open a page or start an email.
@@ -41,20 +43,31 @@ pub fn find(text: &str) -> Vec<Range<usize>> {
         return Vec::new();
     }
     let mut finder = LinkFinder::new();
-    finder.kinds(&[LinkKind::Url]).url_can_be_iri(false);
+    finder.kinds(&[LinkKind::Url]);
     let mut found: Vec<Range<usize>> = Vec::new();
-    for link in finder.links(text).filter(|link| is_web(link.as_str())) {
-        if found.last().is_some_and(|last| last.end > link.start()) {
-            continue;
+    let mut next = 0;
+    for piece in text.split_inclusive(|c: char| !c.is_ascii()) {
+        let offset = next;
+        next += piece.len();
+        let ascii = piece.trim_end_matches(|c: char| !c.is_ascii());
+        for link in finder.links(ascii).filter(|link| is_web(link.as_str())) {
+            let (start, end) = (offset + link.start(), offset + link.end());
+            if found.last().is_none_or(|last| last.end <= start) {
+                found.push(start..end + name_length(link.as_str(), &text[end..]));
+            }
         }
-        let rest = &text[link.end()..];
-        let has_path = link.as_str().matches('/').count() > 3 || link.as_str().contains(['?', '#']);
-        let is_cut = has_path && link.as_str().ends_with(['/', '#', '=', '_']);
-        let in_name = |c: char| (is_wordlike(c) && !is_hiragana(c)) || "-_/%#&=".contains(c);
-        let name = if is_cut { rest.len() - rest.trim_start_matches(in_name).len() } else { 0 };
-        found.push(link.start()..link.end() + name);
     }
     found
+}
+
+/// How much of what follows the ASCII part of an address is a name that belongs to it.
+fn name_length(url: &str, rest: &str) -> usize {
+    let has_path = url.matches('/').count() > 3 || url.contains(['?', '#']);
+    if !has_path || !url.ends_with(['/', '#', '=', '_']) {
+        return 0;
+    }
+    let in_name = |c: char| (is_wordlike(c) && !is_hiragana(c)) || "-_/%#&=".contains(c);
+    rest.len() - rest.trim_start_matches(in_name).len()
 }
 
 /// Whether a line is one address and nothing else.

@@ -12,7 +12,7 @@ use super::source::{FORMULA, NOTE, Source, WIDTH, unmarked};
 use super::{fence, too_deep};
 use crate::document::{
     Align, Block, BlockKind, Cell, Code, Heading, Inline, Item, Link, List, Picture, Remark, Style,
-    Table, text_of,
+    Table, flatten,
 };
 use crate::limits;
 use crate::problem::Problem;
@@ -249,7 +249,11 @@ impl<'a> Builder<'a> {
 /// A picture, whose width may be given as `![](a.png =250x)` or `![words|250](a.png)`.
 fn picture(address: &str, title: &str, description: &[Inline], line: usize) -> Picture {
     let (src, width) = address.split_once(WIDTH).unwrap_or((address, ""));
-    let alt = text_of(description);
+    let words = |inline: &Inline| match inline {
+        Inline::Picture(inner) => inner.alt.clone(),
+        other => other.own_words().into_owned(),
+    };
+    let alt: String = flatten(description).map(words).collect();
     let (alt, width) = match alt.rsplit_once('|').map(|(alt, size)| (alt, node::width(size))) {
         Some((alt, Some(width))) => (alt.into(), Some(width)),
         _ => (alt, node::width(width)),

@@ -76,6 +76,7 @@ impl Reader<'_> {
         let (inside, after) = embedded.unwrap_or(rest).strip_prefix("[[")?.split_once("]]")?;
         // `[[1, 2]]` is a matrix, and `[[ -f x ]]` a test in the shell.
         if inside.contains(['[', ']'])
+            || after.starts_with(']')
             || inside.starts_with(' ')
             || !inside.contains(char::is_alphabetic)
         {

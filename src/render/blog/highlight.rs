@@ -10,6 +10,9 @@ use crate::render::html::Html;
 /// Grammars backtrack, so a line longer than this many bytes ends the colouring of its block.
 const LONGEST_LINE: usize = 1000;
 
+/// Grammars are slow, so only this many bytes of an article's code are coloured.
+pub const BUDGET: usize = 48 * 1024;
+
 static SYNTAXES: LazyLock<SyntaxSet> = LazyLock::new(two_face::syntax::extra_newlines);
 
 /// The class for each kind of token. The first match wins.
@@ -37,8 +40,9 @@ static CLASSES: LazyLock<Vec<(Scope, &str)>> = LazyLock::new(|| {
     .into()
 });
 
-/// Appends code, coloured if its language is known.
-pub fn highlight(html: &mut Html, code: &str, language: Option<&str>) {
+/// Appends code, coloured if its language is known and it fits in what is left of the budget.
+pub fn highlight(html: &mut Html, code: &str, language: Option<&str>, budget: &mut usize) {
+    let language = language.filter(|_| code.len() <= *budget);
     let syntax = language.and_then(|language| match language.to_ascii_lowercase().as_str() {
         "text" | "txt" | "plain" | "plaintext" | "console" | "mermaid" => None,
         "shell" => SYNTAXES.find_syntax_by_token("sh"),
@@ -49,6 +53,7 @@ pub fn highlight(html: &mut Html, code: &str, language: Option<&str>) {
     });
     let mut done = 0;
     if let Some(syntax) = syntax {
+        *budget -= code.len();
         let (mut state, mut scopes) = (ParseState::new(syntax), ScopeStack::new());
         let mut open = "";
         for line in code.split_inclusive('\n').take_while(|line| line.len() <= LONGEST_LINE) {

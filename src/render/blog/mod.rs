@@ -23,6 +23,7 @@ pub fn render(document: &Document, assets: &Assets) -> Rendered {
         anchors: Anchors::default(),
         cited: vec![false; document.footnotes.len()],
         line: 0,
+        colour_budget: highlight::BUDGET,
         toc: Vec::new(),
         changes: Vec::new(),
     };
@@ -47,6 +48,7 @@ struct Page<'a> {
     cited: Vec<bool>,
     /// The line of the block being written.
     line: usize,
+    colour_budget: usize,
     toc: Vec<TocEntry>,
     changes: Vec<Remark>,
 }
@@ -158,7 +160,12 @@ impl Page<'_> {
             .tag("<pre tabindex=\"0\"><code")
             .optional("class", &class.unwrap_or_default())
             .tag(">");
-        highlight::highlight(&mut self.html, &code.text, code.language.as_deref());
+        highlight::highlight(
+            &mut self.html,
+            &code.text,
+            code.language.as_deref(),
+            &mut self.colour_budget,
+        );
         self.html.tag(if code.file.is_some() { "</code></pre></figure>" } else { "</code></pre>" });
     }
 

@@ -191,7 +191,7 @@ impl<'a> Line<'a> {
     fn link(&mut self, link: &Link) {
         // Zola fails the whole build over a link within the site that it cannot follow.
         if self.generator == Generator::Zola && !is_web(&link.url) {
-            let open = format!("<a href=\"{}\">", address(&link.url));
+            let open = format!("<a href=\"{}\">", address(&link.url).replace('&', "&amp;"));
             return self.wrap(&open, &link.text, "</a>");
         }
         self.wrap("[", &link.text, "]");
@@ -199,7 +199,9 @@ impl<'a> Line<'a> {
     }
 
     fn destination(&mut self, url: &str, title: &str) {
-        self.markup(&format!("({}", address(url)));
+        // In Markdown an `&` can start an entity only if a `;` follows.
+        let ampersand = if url.contains(';') { "&amp;" } else { "&" };
+        self.markup(&format!("({}", address(url).replace('&', ampersand)));
         if !title.is_empty() && !url.is_empty() {
             self.wrap(" \"", &[Inline::text(title)], "\"");
         }
@@ -216,7 +218,7 @@ fn shows_nothing(inline: &Inline) -> bool {
     matches!(inline, Inline::Styled(..) | Inline::Break | Inline::Wrap { space: false })
 }
 
-/// An address with nothing in it that Markdown, HTML or a template would act on.
+/// An address with nothing but `&` in it that Markdown, HTML or a template would act on.
 fn address(url: &str) -> String {
     const UNSAFE: &AsciiSet = &CONTROLS
         .add(b' ')
@@ -230,7 +232,5 @@ fn address(url: &str) -> String {
         .add(b'|')
         .add(b'\\')
         .add(b'`');
-    let encoded = utf8_percent_encode(url, UNSAFE).to_string();
-    // An `&` could start an entity only if a `;` follows.
-    if encoded.contains(';') { encoded.replace('&', "&amp;") } else { encoded }
+    utf8_percent_encode(url, UNSAFE).to_string()
 }

@@ -147,7 +147,14 @@ impl Writer<'_> {
             let marker = list
                 .start
                 .map_or(format!("{bullet} "), |start| format!("{}{stop} ", start + index));
-            let task = item.done.map_or("", |done| if done { "[x] " } else { "[ ] " });
+            let task = match (item.done, item.blocks.first().map(|first| &first.kind)) {
+                (None, _) => "",
+                (Some(true), Some(BlockKind::Paragraph(_))) => "[x] ",
+                (Some(false), Some(BlockKind::Paragraph(_))) => "[ ] ",
+                // Only a paragraph can follow a box.
+                (Some(true), _) => "☑\n\n",
+                (Some(false), _) => "☐\n\n",
+            };
             let text = format!("{task}{}", self.blocks(&item.blocks, list.tight));
             indent(&text, &marker, &" ".repeat(marker.len()))
         });

@@ -16,7 +16,20 @@ use crate::markdown::{copy, note_dialect, properties, read};
 use crate::support::{corpus, tools};
 
 /// The CommonMark examples that are meant to come out otherwise, and why.
-const DIFFERENCES: &[(&str, &[usize])] = &[];
+#[rustfmt::skip]
+const DIFFERENCES: &[(&str, &[usize])] = &[
+    ("raw HTML is read into the tree or shown as text, and never passed through", &[
+        21, 31, 148, 149, 150, 151, 152, 153, 154, 155, 156, 157, 158, 159, 160, 161, 162, 163, 164,
+        165, 166, 167, 169, 170, 171, 172, 173, 174, 175, 176, 177, 178, 180, 181, 182, 184, 185,
+        186, 187, 188, 189, 190, 191, 201, 344, 476, 477, 491, 494, 524, 536, 613, 614, 615, 616,
+        617, 623, 627, 628, 629, 630, 631, 642, 643,
+    ]),
+    ("only http, https and mailto are linked", &[596, 598, 599, 601]),
+    ("a bare address is a link", &[602, 608, 611]),
+    ("two rules at the top are empty front matter", &[98]),
+    ("a picture alone on its line is a figure", &[587]),
+    ("double brackets are a wikilink", &[590]),
+];
 
 #[derive(Deserialize)]
 struct Example {
@@ -70,7 +83,8 @@ fn structure(html: &str) -> String {
                     if name == "pre" {
                         let mut code = String::new();
                         write(inner, demote, &mut code);
-                        out.push_str(&code.replace("\n</code>", "</code>").replace('\n', "⏎"));
+                        let code = code.trim_end_matches("</code>").trim_end_matches('\n');
+                        out.push_str(&code.replace('\n', "⏎"));
                     } else {
                         write(inner, demote, out);
                     }

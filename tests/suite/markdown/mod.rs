@@ -14,7 +14,7 @@ use henshubu::render::{self, Assets};
 use henshubu::target::Target;
 
 pub fn read(markdown: &str) -> Document {
-    document::parse(markdown).unwrap_or_else(|problem| panic!("{problem}\n{markdown}"))
+    document::parse(markdown).unwrap()
 }
 
 /// The body of one copy, offline.
