@@ -30,8 +30,8 @@ pub enum Objection {
     Edited(String),
     /// The blog holds a revision or a withdrawal that this desk knows nothing of.
     Ahead,
-    /// The post was published, and someone has removed it.
-    Removed,
+    /// The post of this slug was published, and someone has removed it.
+    Removed(String),
 }
 
 impl fmt::Display for Objection {
@@ -44,7 +44,7 @@ impl fmt::Display for Objection {
                 "this article was updated or withdrawn in a way that the desk has no record of, as \
                  after a restore from backup",
             ),
-            Self::Removed => f.write_str("someone has removed this post"),
+            Self::Removed(slug) => write!(f, "someone has removed the post {slug}"),
         }
     }
 }
@@ -98,6 +98,12 @@ impl<'a, 'repo> Draft<'a, 'repo> {
             slug = format!("{wanted}-{suffix}");
         }
         Ok(slug)
+    }
+
+    /// Whether a post's page is still there, edited or not.
+    pub fn has_page(&self, post: &Placed) -> Result<bool, Stop> {
+        let page = post.files.keys().find(|path| path.ends_with(self.blog.page_name()));
+        Ok(page.map(|page| self.base.find(page)).transpose()? != Some(Found::Nothing))
     }
 
     /// What stands in the way of replacing the files of `old` by those of `new` under its slug.

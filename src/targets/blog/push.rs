@@ -11,7 +11,7 @@ use crate::cx::Cx;
 use crate::once::{Effect, Errand, Seen};
 use crate::package::revision::Revision;
 use crate::problem::Problem;
-use crate::services::git::{Advance, Branch, Changes, Found, Snapshot};
+use crate::services::git::{Advance, Branch, Changes, Snapshot};
 use crate::stop::Stop;
 
 /// How often a commit is built again because someone else pushed first.
@@ -65,10 +65,10 @@ impl<'b> Effect for Push<'b, '_> {
     fn look(&mut self, job: &mut Job<'_, 'b>, cx: &Cx) -> Result<Seen, Stop> {
         let base = self.branch.snapshot()?;
         let mut draft = Draft::on(self.blog, &base)?;
-        if self.is_done(&mut draft, &base, job)? {
+        if self.is_done(&mut draft, job)? {
             return Ok(Seen::Current);
         }
-        let Plan { old, spot, mut objections } = self.plan(&mut draft, &base, job, cx)?;
+        let Plan { old, spot, mut objections } = self.plan(&mut draft, job, cx)?;
         draft.relist(old.as_ref(), job.item.content.as_ref().zip(spot.as_ref()))?;
         objections.extend(draft.list_objections()?);
         job.item.objections = objections;
@@ -119,34 +119,18 @@ impl<'b> Effect for Push<'b, '_> {
 
 impl Push<'_, '_> {
     /// Whether the blog is as `job` wants it. If so, the receipt learns where the post is.
-    fn is_done(
-        &self,
-        draft: &mut Draft<'_, '_>,
-        base: &Snapshot<'_>,
-        job: &mut Job<'_, '_>,
-    ) -> Result<bool, Stop> {
-        let entry = draft.posts.get(&entry::key(job.item.revision))?;
-        let Some((hash, post)) = entry.and_then(|it| Some((it.hash, it.post.as_ref()?))) else {
+    fn is_done(&self, draft: &mut Draft<'_, '_>, job: &mut Job<'_, '_>) -> Result<bool, Stop> {
+        let entry = draft.posts.get(&entry::key(job.item.revision))?.cloned();
+        let Some((hash, post)) = entry.and_then(|it| Some((it.hash, it.post?))) else {
             return Ok(job.item.content.is_none());
         };
         job.receipt.remote_id = Some(post.spot.slug.clone());
         job.receipt.url = Some(self.blog.address(&self.blog.url, &post.spot)?.into());
         job.receipt.memo.spot = Some(post.spot.clone());
-        Ok(hash == job.hash && self.has_page(base, post)?)
+        Ok(hash == job.hash && draft.has_page(&post)?)
     }
 
-    fn has_page(&self, base: &Snapshot<'_>, post: &Placed) -> Result<bool, Stop> {
-        let page = post.files.keys().find(|path| path.ends_with(self.blog.page_name()));
-        Ok(page.map(|page| base.find(page)).transpose()? != Some(Found::Nothing))
-    }
-
-    fn plan(
-        &self,
-        draft: &mut Draft<'_, '_>,
-        base: &Snapshot<'_>,
-        job: &Job<'_, '_>,
-        cx: &Cx,
-    ) -> Result<Plan, Stop> {
+    fn plan(&self, draft: &mut Draft<'_, '_>, job: &Job<'_, '_>, cx: &Cx) -> Result<Plan, Stop> {
         let (revision, receipt) = (job.item.revision, &job.receipt);
         let entry = draft.posts.get(&entry::key(revision))?.cloned();
         let old = entry.as_ref().and_then(|entry| entry.post.clone());
@@ -166,7 +150,7 @@ impl Push<'_, '_> {
         };
         let known = |hash| receipt.intents.iter().chain(&receipt.proof).any(|it| it.hash == hash);
         let removed = match (&entry, &old) {
-            (_, Some(old)) => !self.has_page(base, old)?,
+            (_, Some(old)) => !draft.has_page(old)?,
             (Some(_), None) => false,
             (None, None) => receipt.proof.is_some() && had.is_some(),
         };
@@ -174,7 +158,7 @@ impl Push<'_, '_> {
         let mut objections = draft.post_objections(old.as_ref(), Some((revision, &slug)))?;
         objections.extend((slug != *wanted).then(|| Objection::Taken(folder())));
         objections.extend(entry.filter(|entry| !known(entry.hash)).map(|_| Objection::Ahead));
-        objections.extend(removed.then_some(Objection::Removed));
+        objections.extend(removed.then(|| Objection::Removed(wanted.clone())));
         Ok(Plan { old, spot: Some(Spot { slug, date }), objections })
     }
 
@@ -190,10 +174,10 @@ impl Push<'_, '_> {
         let (mut accepted, mut done) = (Objections::new(), Vec::new());
         for job in jobs {
             cx.check()?;
-            if self.is_done(&mut draft, base, job)? {
+            if self.is_done(&mut draft, job)? {
                 continue;
             }
-            let Plan { old, spot, objections } = self.plan(&mut draft, base, job, cx)?;
+            let Plan { old, spot, objections } = self.plan(&mut draft, job, cx)?;
             if !objections.is_subset(&job.item.objections) {
                 continue;
             }
@@ -232,7 +216,7 @@ impl Push<'_, '_> {
                 (Objection::Taken(_), Some(spot)) => {
                     format!("use {} instead", self.blog.path(&spot.slug, ""))
                 }
-                (Objection::Ahead | Objection::Removed, _) => "publish this revision".into(),
+                (Objection::Ahead | Objection::Removed(_), _) => "publish this revision".into(),
                 _ => "replace or delete what is there, which stays in git's history".into(),
             })
             .collect();

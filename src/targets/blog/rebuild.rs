@@ -80,7 +80,10 @@ fn stage(
             folders.par_iter().filter_map(|it| Some((it, published(it, &waiting)?))).collect();
         for (folder, (revision, content)) in rendered {
             let Some((hash, post)) = waiting.remove(&entry::key(&revision)) else { continue };
-            let objections = draft.post_objections(Some(&post), None)?;
+            let mut objections = draft.post_objections(Some(&post), None)?;
+            if !draft.has_page(&post)? {
+                objections.insert(Objection::Removed(post.spot.slug.clone()));
+            }
             if objections.is_empty() {
                 draft.publish((&revision, folder), &content, post.spot, hash)?;
                 built.posts += 1;
@@ -90,9 +93,7 @@ fn stage(
     }
     draft.lists.touch_all()?;
     left.extend(draft.furnish(&Objections::new())?);
-    let kept = |objection: &Objection| {
-        Problem::new(objection.to_string(), "It was left as it is. Delete it to have it made again")
-    };
+    let kept = |objection: &Objection| Problem::new(objection.to_string(), "It was left so");
     let elsewhere = |(_, post): &(Digest, Placed)| {
         Problem::new(
             format!("this desk does not hold the published revision of {}", post.spot.slug),

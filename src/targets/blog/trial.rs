@@ -53,7 +53,7 @@ pub fn sample_page(
 pub fn trial(
     (desk, local): (&Desk, &Url),
     folders: &[PathBuf],
-    read: impl Fn(&Path) -> Result<Sample, Problem> + Sync,
+    read: impl Fn(&Path) -> Result<Option<Sample>, Problem> + Sync,
     out: &Path,
     cx: &Cx,
 ) -> Result<Built, Stop> {
@@ -65,11 +65,14 @@ pub fn trial(
         let render = |Sample { heading, document, pictures, files }| {
             (Content::new(heading, &document, &pictures, None), files)
         };
-        let (mut posts, unread): (Vec<_>, Vec<_>) =
-            folders.par_iter().map(|folder| read(folder).map(render)).partition_map(|read| {
-                read.map_or_else(rayon::iter::Either::Right, rayon::iter::Either::Left)
-            });
-        problems.extend(unread);
+        let rendered = folders.par_iter().map(|folder| Ok(read(folder)?.map(render)));
+        let mut posts = Vec::new();
+        for post in rendered.collect::<Vec<Result<_, Problem>>>() {
+            match post {
+                Ok(post) => posts.extend(post),
+                Err(problem) => problems.push(problem),
+            }
+        }
         for (content, _) in &mut posts {
             let (wanted, mut suffix) = (content.card.slug.clone(), 1);
             while !slugs.insert(content.card.slug.clone()) {

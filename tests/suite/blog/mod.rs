@@ -2,6 +2,7 @@
 
 mod build;
 mod bundles;
+mod desk;
 mod ownership;
 mod pages;
 mod recovery;

@@ -80,8 +80,9 @@ fn a_post_that_the_owner_removed_does_not_come_back_unasked() {
     let mut article = rig.article("a");
     rig.publish(&article).unwrap();
     rig.owner_pushes(&[("posts/a/index.html", "")]);
+    assert_eq!(rig.rebuild(None).unwrap().files, 0);
     let finding = article.approve(rig.publish(&article).unwrap_err());
-    assert!(finding.contains("someone has removed this post"), "{finding}");
+    assert!(finding.contains("someone has removed the post a"), "{finding}");
     assert_eq!(rig.publish(&article).unwrap(), "/posts/a/");
     assert_eq!(rig.file("sitemap.xml").matches("posts/a/").count(), 1);
 }
