@@ -18,7 +18,7 @@ use crate::package::listing::Listing;
 use crate::package::manifest::{self, ManifestFile};
 use crate::package::progress::{Article, Hold, Progress};
 use crate::package::staging::Staging;
-use crate::package::state::{Command, State};
+use crate::package::state::State;
 use crate::problem::Problem;
 use crate::stop::Stop;
 use crate::{durable, limits, text};
@@ -67,11 +67,7 @@ impl Snapshot {
             return Ok(None);
         }
         let sent = ManifestFile::read(staging.folder())?;
-        if sent.kind().is_some_and(|kind| text::fold(kind) != "article") {
-            return Err(sent
-                .blame("kind", Problem::new("a drop can only be an article", "Remove `kind`"))
-                .into());
-        }
+        sent.refuse_other_kinds()?;
         let manifest =
             sent.without(&[manifest::DESK_KEYS.as_slice(), &["replaces", "kind"]].concat())?;
         let manifest =
@@ -97,10 +93,7 @@ impl Snapshot {
                 .author()
                 .or_else(|| source.as_ref().ok()?.keys.author.as_deref())
                 .map(label),
-            is_held: matches!(
-                sent.word().map(Command::named),
-                Some(Command::Hold | Command::Unknown(_))
-            ),
+            is_held: sent.held_in_drop().is_some(),
             replaces: sent.replaces().map(str::to_owned),
             fault: source.err(),
             disregarded: drop.listing.disregarded.clone(),

@@ -116,9 +116,23 @@ impl ManifestFile {
         given(&self.steering.state)
     }
 
-    /// The `kind` key.
-    pub fn kind(&self) -> Option<&str> {
-        given(&self.steering.kind)
+    /// Why a drop with this manifest is held, if it is: for `held`, or any word that is not a state.
+    pub fn held_in_drop(&self) -> Option<Problem> {
+        let command = Command::named(self.word()?);
+        let what = format!("`state: {}` holds it", command.word());
+        let problem = self.blame("state", Problem::new(what, "Remove that line to publish it"));
+        matches!(command, Command::Hold | Command::Unknown(_)).then_some(problem)
+    }
+
+    /// Refuses a `kind` that no drop may have.
+    pub fn refuse_other_kinds(&self) -> Result<(), Problem> {
+        match given(&self.steering.kind).filter(|kind| text::fold(kind) != "article") {
+            Some(_) => {
+                Err(self
+                    .blame("kind", Problem::new("a drop can only be an article", "Remove `kind`")))
+            }
+            None => Ok(()),
+        }
     }
 
     /// The `replaces` key.
