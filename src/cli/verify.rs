@@ -65,14 +65,7 @@ pub fn run(args: Args, global: &Global) -> Result<Exit, Failure> {
         for (target, report) in &reports {
             text.extend(target.map(|target| format!("{target}: ")));
             text += if report.readable { "readable\n" } else { "not readable\n" };
-            text.extend(report.defects.iter().map(|defect| {
-                format!(
-                    "  {} ({}): {}\n",
-                    defect.kind.name(),
-                    defect.viewport.name(),
-                    defect.detail
-                )
-            }));
+            text.extend(report.defects.iter().map(|defect| format!("  {defect}\n")));
         }
         text
     })?;

@@ -5,7 +5,9 @@ const ARTICLES = 50;
 
 const textOf = (node) => node.textContent.toWellFormed();
 const blockOf = remembered((element) =>
-  /^(inline|contents|ruby)/.test(styleOf(element).display) ? blockOf(element.parentElement) : element);
+  /^(inline|contents|ruby)/.test(styleOf(element).display)
+    ? blockOf(element.parentElement)
+    : element);
 
 async function look(site) {
   await settle(site);
@@ -59,8 +61,10 @@ function coversAbove(body, article, site) {
   return [...document.images].filter((picture) => {
     const above = body.compareDocumentPosition(picture) === Node.DOCUMENT_POSITION_PRECEDING;
     const marked = site.cover && picture.matches(site.cover);
-    const foreign = picture.closest("aside, nav") || (picture.closest(site.article) && !article.contains(picture));
-    return above && !foreign && takesRoom(picture) && (marked || (isLarge(picture) && picture.naturalWidth));
+    const owner = picture.closest(site.article);
+    const foreign = picture.closest("aside, nav") || (owner && !article.contains(picture));
+    const striking = isLarge(picture) && picture.naturalWidth > 0;
+    return above && !foreign && takesRoom(picture) && (marked || striking);
   });
 }
 
@@ -68,10 +72,10 @@ function readLayout() {
   const { clientWidth: width, scrollWidth, scrollHeight: height } = scroller();
   let protruding = null;
   if (scrollWidth > width + 1 && !isLocked(AXES[0])) {
-    const sticksOut = (box, room) => Math.min(box.right, room.view.right) > width + 1;
-    const element = all("body *").find((it) => !isFixed(it) && sticksOut(boxOf(it), roomAround(it)));
-    const word = () => wordsIn(document.body).find((it) => linesOf(it)?.some((line) => line.right > width + 1));
-    protruding = (element ?? word()?.parentElement ?? document.body).localName;
+    const sticksOut = (box) => box.right > width + 1;
+    const isWide = (it) => !isFixed(it) && sticksOut(intersect(boxOf(it), roomAround(it).view));
+    const word = () => wordsIn(document.body).find((it) => linesOf(it)?.some(sticksOut));
+    protruding = (all("body *").find(isWide) ?? word()?.parentElement ?? document.body).localName;
   }
   return { width, height, protruding };
 }

@@ -49,9 +49,9 @@ const painters = remembered((root) => {
     }
     if (style.position === "static") continue;
     for (const pseudo of generatedBoxes(element).filter((it) => !(it.zIndex < 0))) {
-      const [x, y, width, height] = ["left", "top", "width", "height"].map((it) => parseFloat(pseudo[it]));
-      const [left, top] = [own.left + x, own.top + y];
-      found.push({ element, box: { left, top, right: left + width, bottom: top + height }, generated: true });
+      const [left, top] = [own.left + parseFloat(pseudo.left), own.top + parseFloat(pseudo.top)];
+      const [right, bottom] = [left + parseFloat(pseudo.width), top + parseFloat(pseudo.height)];
+      found.push({ element, box: { left, top, right, bottom }, generated: true });
     }
   }
   return found.filter(({ box }) => widthOf(box) > 0 && heightOf(box) > 0);

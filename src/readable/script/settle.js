@@ -45,9 +45,8 @@ async function settle(site) {
 
 // Scripts load pictures and fade text in as they come into view.
 async function scrollPast(elements) {
-  const isWaiting = (it) =>
-    it.checkVisibility() &&
-    (!it.checkVisibility(OPAQUE) || (it.localName === "img" && it.complete && it.naturalWidth <= 1));
+  const isBlank = (it) => it.localName === "img" && it.complete && it.naturalWidth <= 1;
+  const isWaiting = (it) => it.checkVisibility() && (!it.checkVisibility(OPAQUE) || isBlank(it));
   const deadline = performance.now() + PATIENCE_MS.scrolling;
   for (const element of elements) {
     for (let frames = 0; frames < 12 && isWaiting(element); frames++) {

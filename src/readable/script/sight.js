@@ -33,7 +33,9 @@ function alphaOf(colour) {
 const scroller = () => document.scrollingElement ?? document.documentElement;
 // The element whose overflow the window has taken over.
 const windowOwner = () =>
-  styleOf(document.documentElement).overflow === "visible" ? document.body : document.documentElement;
+  styleOf(document.documentElement).overflow === "visible"
+    ? document.body
+    : document.documentElement;
 const isLocked = (axis) => /hidden|clip/.test(styleOf(windowOwner())[axis.overflow]);
 
 // The part of the page in which an element's content can be read (`reach`, which scrolling
@@ -100,7 +102,8 @@ const groundOf = remembered((element) => {
 function hasBackdrop(element) {
   const meets = (shared) => widthOf(shared) > 0 && heightOf(shared) > 0;
   const isBehind = (it) =>
-    !it.element.contains(element) && (isFixed(it.element) || meets(intersect(it.box, boxOf(element))));
+    !it.element.contains(element) &&
+    (isFixed(it.element) || meets(intersect(it.box, boxOf(element))));
   const generates = (it) => it && (generatedBoxes(it).length || generates(it.parentElement));
   return painters(document.body).some(isBehind) || generates(element);
 }

@@ -2,6 +2,7 @@
 
 mod broken;
 mod browser;
+mod command;
 mod conformance;
 mod hosts;
 mod pages;
