@@ -45,7 +45,10 @@ def publish(article, receipts):
 ";
 
 /// Text that makes careless parsers take quadratic time, each repeated to fill a file.
-const PATHOLOGICAL: [&str; 14] = [
+const PATHOLOGICAL: [&str; 17] = [
+    "<p><b a=1></p>",
+    "\\(a ",
+    "==a ",
     "*a _b ",
     "あ**「",
     "[a](",

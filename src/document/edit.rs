@@ -1,6 +1,6 @@
 //! The few changes that the desk makes to a document before it is rendered.
 
-use super::{BlockKind, Document, Figure, Heading, Inline, Picture, flatten, text_of};
+use super::{Block, BlockKind, Document, Figure, Heading, Inline, Picture, flatten, text_of};
 use crate::text;
 
 impl Document {
@@ -11,15 +11,26 @@ impl Document {
         (self.chapter_starts().len() == 1 && !title.is_empty()).then_some(title)
     }
 
-    /// Removes an opening heading that repeats `title`, since every target shows the title itself.
+    /// Makes room for the title, which every target shows itself: an opening heading that repeats
+    /// it is removed, and if an H1 is left then all headings move down a level.
     pub fn drop_title(&mut self, title: &str) {
         let key = |words: &str| text::fold(words).split_whitespace().collect::<String>();
-        let Some((index, heading)) = self.opening_heading() else { return };
-        let holds_more = flatten(&heading.text)
-            .any(|inline| matches!(inline, Inline::Picture(_) | Inline::Footnote(_)));
-        if !holds_more && key(&text_of(&heading.text)) == key(title) {
+        let is_more = |inline: &Inline| matches!(inline, Inline::Picture(_) | Inline::Footnote(_));
+        if let Some((index, heading)) = self.opening_heading()
+            && !flatten(&heading.text).any(is_more)
+            && key(&text_of(&heading.text)) == key(title)
+        {
             self.blocks.remove(index);
         }
+        if self.has_h1() {
+            demote(&mut self.blocks);
+        }
+    }
+
+    /// Whether any heading is of the first level.
+    pub fn has_h1(&self) -> bool {
+        let is_h1 = |block: &&Block| matches!(&block.kind, BlockKind::Heading(it) if it.level == 1);
+        self.all_blocks().iter().any(is_h1)
     }
 
     /// Removes a picture that opens the article if it is the cover. Its caption stays, as text.
@@ -69,5 +80,14 @@ impl Document {
             BlockKind::Heading(heading) => Some((index, heading)),
             _ => None,
         }
+    }
+}
+
+fn demote(blocks: &mut [Block]) {
+    for block in blocks {
+        if let BlockKind::Heading(heading) = &mut block.kind {
+            heading.level = (heading.level + 1).min(6);
+        }
+        block.bodies_mut().into_iter().for_each(|body| demote(body));
     }
 }

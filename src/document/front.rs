@@ -82,8 +82,6 @@ fn read_yaml(source: &str) -> Result<Mapping, Problem> {
         tags: Option<List<String>>,
         topics: Option<List<String>>,
     }
-    // `yaml::read` would take a key such as `cSpell:ignore` for `cSpell` with a space missing.
-    let source = &source.split_inclusive('\n').map(quote_prefixed_key).collect::<String>();
     yaml::refuse_cut_values(source, &["title", "description"])?;
     let mut keys: Mapping = yaml::read(source)?;
     // An untyped `3.10` is the number 3.1, so such values are read again as text.
@@ -101,16 +99,6 @@ fn read_yaml(source: &str) -> Result<Mapping, Problem> {
             .at_line(yaml::line_of(source, "title")));
     }
     Ok(keys)
-}
-
-fn quote_prefixed_key(line: &str) -> String {
-    let (word, rest) = line.split_at(line.find(char::is_whitespace).unwrap_or(line.len()));
-    let is_name =
-        |part: &str| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_alphabetic());
-    match word.strip_suffix(':').filter(|key| key.contains(':') && key.split(':').all(is_name)) {
-        Some(key) => format!("'{key}':{rest}"),
-        None => line.into(),
-    }
 }
 
 fn read_toml(source: &str) -> Result<Mapping, Problem> {

@@ -59,5 +59,13 @@ pub fn parse(text: &str) -> Result<Document, Problem> {
     let (blocks, footnotes) = read::body(body, first_line, &mut remarks)?;
     remarks.sort();
     remarks.dedup();
-    Ok(Document { front, blocks, footnotes, remarks })
+    let document = Document { front, blocks, footnotes, remarks };
+    match document.pictures().iter().find(|picture| read::address::is_picture_data(&picture.src)) {
+        None => Ok(document),
+        Some(picture) => Err(Problem::new(
+            "a picture is written into the text as a `data:` address",
+            "Save it as a file beside the article, and refer to that",
+        )
+        .at_line(picture.line)),
+    }
 }

@@ -14,7 +14,7 @@ mod words;
 pub use self::assets::{Assets, Embed, EmbedRequest, PlacedPicture};
 pub use self::markdown::markdown;
 pub use self::math::mathml;
-use crate::document::{Block, BlockKind, Document, Remark};
+use crate::document::{Document, Remark};
 use crate::target::Target;
 
 /// One copy of a document.
@@ -62,10 +62,4 @@ pub fn render(document: &Document, to: Target, assets: &Assets) -> Rendered {
     rendered.changes.sort();
     rendered.changes.dedup();
     rendered
-}
-
-/// How many levels a document's headings move down, so that the title is its page's only H1.
-fn demotion(document: &Document) -> u8 {
-    let is_h1 = |block: &&Block| matches!(&block.kind, BlockKind::Heading(h) if h.level == 1);
-    u8::from(document.all_blocks().iter().any(is_h1))
 }

@@ -31,7 +31,13 @@ pub fn is_web(url: &str) -> bool {
 /// picture that is missing.
 pub fn may_be_picture(src: &str) -> bool {
     let is_known = |scheme: String| scheme.len() == 1 || scheme == "file" || is_web(src);
-    !src.trim().is_empty() && scheme(src).is_none_or(is_known)
+    !src.trim().is_empty() && (scheme(src).is_none_or(is_known) || is_picture_data(src))
+}
+
+/// Whether an address is itself the bytes of a photograph or drawing, as word processors export them.
+pub fn is_picture_data(src: &str) -> bool {
+    let format = src.strip_prefix("data:image/").unwrap_or_default();
+    ["png", "jpeg", "jpg", "gif", "webp"].iter().any(|known| format.starts_with(known))
 }
 
 /// The ranges of the http(s) addresses in running text.

@@ -164,7 +164,7 @@ impl<'a> Builder<'a> {
                 None
             }
             Tag::TableRow => {
-                self.check_row(written, inner.cells.len(), line);
+                keep_extra_cells(written, &mut inner.cells, line, self.remarks);
                 self.open.rows.push(inner.cells);
                 None
             }
@@ -226,16 +226,6 @@ impl<'a> Builder<'a> {
         None
     }
 
-    /// The parser drops the cells of a row that its table has no heading for.
-    fn check_row(&mut self, written: &str, columns: usize, line: usize) {
-        let row = written.trim().replace("\\|", "");
-        let cells = row.strip_prefix('|').unwrap_or(&row).split('|');
-        if cells.skip(columns).any(|cell| !cell.trim().is_empty()) {
-            let what = "a row has more cells than the table has columns, and the last are left out; write `\\|` for a bar";
-            self.remarks.push(Remark::new(line, what));
-        }
-    }
-
     fn inlines(&mut self, inlines: impl IntoIterator<Item = Inline>, line: usize) {
         let nodes = inlines.into_iter().map(|inline| Node::Inline(inline, line));
         self.open.parts.extend(nodes.map(Part::Node));
@@ -243,6 +233,20 @@ impl<'a> Builder<'a> {
 
     fn blocks(&mut self, blocks: impl IntoIterator<Item = Block>) {
         self.open.parts.extend(blocks.into_iter().map(Node::Block).map(Part::Node));
+    }
+}
+
+/// The parser drops the cells that a table has no heading for. Their text joins the last cell's.
+fn keep_extra_cells(row: &str, cells: &mut [Cell], line: usize, remarks: &mut Vec<Remark>) {
+    let row = row.trim().strip_prefix('|').unwrap_or(row.trim());
+    let mut bars = row.match_indices('|').filter(|(at, _)| !row[..*at].ends_with('\\'));
+    let extra = bars.nth(cells.len().saturating_sub(1)).map_or("", |(at, _)| &row[at..]);
+    let extra = extra.trim_end_matches(['|', ' ']);
+    if let Some(last) = cells.last_mut().filter(|_| !extra.is_empty()) {
+        node::push(last, Inline::Text(format!(" {}", unmarked(extra))));
+        let what =
+            "a row has more cells than the table has columns; write `\\|` for a bar in a cell";
+        remarks.push(Remark::new(line, what));
     }
 }
 

@@ -19,6 +19,9 @@ pub fn blocks(blocks: &mut Vec<Block>, cards: bool, remarks: &mut Vec<Remark>) {
                 }
             }
             BlockKind::Heading(heading) => take_id(heading),
+            BlockKind::Code(code) if code.language.as_deref() == Some("mermaid") => {
+                remarks.push(Remark::new(block.line, "a Mermaid diagram is shown as its code"));
+            }
             _ => {}
         }
         let line = block.line;

@@ -19,7 +19,7 @@ pub fn render(document: &Document, assets: &Assets) -> Rendered {
         html: Html::default(),
         assets,
         words: Words::of(document),
-        demote: super::demotion(document),
+
         anchors: Anchors::default(),
         cited: vec![false; document.footnotes.len()],
         line: 0,
@@ -41,8 +41,7 @@ struct Page<'a> {
     html: Html,
     assets: &'a Assets,
     words: &'static Words,
-    /// How many levels headings move down.
-    demote: u8,
+
     anchors: Anchors,
     /// Whether each footnote's first mark has been written.
     cited: Vec<bool>,
@@ -92,7 +91,7 @@ impl Page<'_> {
     }
 
     fn heading(&mut self, heading: &Heading) {
-        let level = (heading.level + self.demote).min(6);
+        let level = heading.level;
         let title = text_of(&heading.text);
         let id = self.anchors.claim(heading.id.as_deref(), &title);
         self.html.markup(format_args!("<h{level}")).attribute("id", &id).tag(">");

@@ -18,7 +18,8 @@ impl Lowering {
             };
             place.changed("a table becomes labelled rows");
             let labels: Vec<_> = head.iter().map(|heading| label(heading, colon)).collect();
-            head.retain(|heading| !heading.is_empty());
+            // A `#` over row numbers would start the line like the marker of a heading.
+            head.retain(|heading| !heading.is_empty() && heading[..] != [Inline::text("#")]);
             if !head.is_empty() {
                 let headings = bold(head.join(&Inline::text(" / ")));
                 out.push(BlockKind::Paragraph(vec![headings]).at(block.line));

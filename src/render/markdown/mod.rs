@@ -11,7 +11,7 @@ use math_core::MathDisplay;
 use self::inlines::{Line, Setting};
 use super::anchors::Anchors;
 use super::lower::Lowering;
-use super::{Assets, Generator, demotion};
+use super::{Assets, Generator};
 use crate::document::{
     Align, Block, BlockKind, Cell, Details, Document, Heading, Inline, List, Style, Table, chars,
     text_of,
@@ -31,13 +31,8 @@ pub fn markdown(document: &Document, generator: Generator, assets: &Assets) -> S
     if !generator.keeps_html() {
         lowered.details().ruby().scripts();
     }
-    let mut writer = Writer {
-        generator,
-        assets,
-        demote: demotion(document),
-        anchors: Anchors::default(),
-        details: lowered.words.details,
-    };
+    let mut writer =
+        Writer { generator, assets, anchors: Anchors::default(), details: lowered.words.details };
     let mut text = writer.blocks(&lowered.blocks, false);
     for (number, note) in (1..).zip(&lowered.footnotes) {
         text.push_str("\n\n");
@@ -49,7 +44,7 @@ pub fn markdown(document: &Document, generator: Generator, assets: &Assets) -> S
 struct Writer<'a> {
     generator: Generator,
     assets: &'a Assets,
-    demote: u8,
+
     anchors: Anchors,
     /// The summary of folded text that has none.
     details: &'static str,
@@ -113,7 +108,7 @@ impl Writer<'_> {
     }
 
     fn heading(&mut self, heading: &Heading) -> String {
-        let marks = "#".repeat((heading.level + self.demote).min(6).into());
+        let marks = "#".repeat(heading.level.into());
         let text = self.line(&heading.text, Setting::Heading);
         let id = self.anchors.claim(heading.id.as_deref(), &text_of(&heading.text));
         // Zola spells Japanese ids in ASCII, which breaks the author's links to them.

@@ -1,8 +1,8 @@
 //! A document reduced to what note's editor has.
 
 use crate::document::{BlockKind, Document, Inline, Style};
+use crate::render::Assets;
 use crate::render::lower::{Lowering, Place, rewrite};
-use crate::render::{Assets, demotion};
 use crate::text;
 
 pub fn lower(document: &Document, assets: &Assets) -> Lowering {
@@ -22,7 +22,7 @@ pub fn lower(document: &Document, assets: &Assets) -> Lowering {
         .picture_links()
         .refused_pictures(&assets.refused)
         .nesting(false);
-    let demote = demotion(document);
+    let demote = u8::from(document.has_h1());
     lowering.each_block(|mut block, out, place| {
         match &mut block.kind {
             BlockKind::Heading(heading) => {

@@ -58,21 +58,15 @@ impl Example {
     }
 }
 
-/// HTML without what the blog adds for its looks: ids, colours, figures, and headings moved down.
+/// HTML without what the blog adds for its looks: ids, colours and figures.
 fn structure(html: &str) -> String {
-    fn write(element: ElementRef, demote: u8, out: &mut String) {
+    fn write(element: ElementRef, out: &mut String) {
         for child in element.children() {
             match (child.value(), ElementRef::wrap(child)) {
                 (Node::Text(text), _) => out.push_str(&html_escape::encode_text(&**text)),
-                (_, Some(inner)) if inner.value().name() == "span" => write(inner, demote, out),
+                (_, Some(inner)) if inner.value().name() == "span" => write(inner, out),
                 (_, Some(inner)) => {
-                    let name = match inner.value().name().as_bytes() {
-                        b"figure" => "p".into(),
-                        [b'h', level @ b'1'..=b'6'] => {
-                            format!("h{}", (level - b'0' + demote).min(6))
-                        }
-                        _ => inner.value().name().to_owned(),
-                    };
+                    let name = inner.value().name().replace("figure", "p");
                     let values = ["href", "src", "alt", "title", "start"]
                         .map(|key| inner.attr(key).unwrap_or_default());
                     let class = inner.attr("class").filter(|_| name == "code").unwrap_or_default();
@@ -82,11 +76,11 @@ fn structure(html: &str) -> String {
                     out.push_str(&format!("<{name}{}{class}>", values.trim_end_matches('|')));
                     if name == "pre" {
                         let mut code = String::new();
-                        write(inner, demote, &mut code);
+                        write(inner, &mut code);
                         let code = code.trim_end_matches("</code>").trim_end_matches('\n');
                         out.push_str(&code.replace('\n', "⏎"));
                     } else {
-                        write(inner, demote, out);
+                        write(inner, out);
                     }
                     out.push_str(&format!("</{name}>"));
                 }
@@ -98,7 +92,7 @@ fn structure(html: &str) -> String {
         Regex::new(r"\s*(</?(p|li|ul|ol|blockquote|pre|h[1-6r]|br)\b[^>]*>)\s*").unwrap()
     });
     let mut out = String::new();
-    write(Html::parse_fragment(html).root_element(), u8::from(html.contains("<h1")), &mut out);
+    write(Html::parse_fragment(html).root_element(), &mut out);
     BETWEEN_BLOCKS.replace_all(out.trim(), "$1").into()
 }
 
@@ -139,6 +133,8 @@ fn copies(source: &str) -> Vec<(String, Content)> {
     });
     let generators = [Generator::Hugo, Generator::Zola, Generator::Astro].map(|generator| {
         let markdown = render::markdown(&read(source), generator, &Assets::default());
+        // Hugo reads the ids of headings, which are no part of GFM.
+        let markdown = Regex::new(r"(?m) \{#.*\}$").unwrap().replace_all(&markdown, "");
         (
             format!("{generator:?}"),
             Content::of_html(&comrak::markdown_to_html(&markdown, &oracle::gfm())),

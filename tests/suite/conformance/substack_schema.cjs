@@ -3,6 +3,7 @@
 const { Schema } = require(`${process.argv[2]}/node_modules/prosemirror-model`);
 
 const required = (...names) => Object.fromEntries(names.map((name) => [name, {}]));
+const optional = (...names) => Object.fromEntries(names.map((name) => [name, { default: null }]));
 const block = (content, more) => ({ group: "block", content, ...more });
 const atom = (attrs) => ({ group: "inline", inline: true, attrs });
 
@@ -19,8 +20,9 @@ const schema = new Schema({
     highlighted_code_block: block("text?", { marks: "", attrs: required("language") }),
     latex_block: block("", { attrs: required("persistentExpression", "dirty") }),
     captionedImage: block("image2 caption?"),
+    // A node that another must hold needs defaults. One left out shows as a change on loading.
     image2: {
-      attrs: required(
+      attrs: optional(
         "src", "width", "height", "bytes", "type", "alt", "title", "href", "imageSize", "resizeWidth",
         "fullscreen", "srcNoWatermark", "belowTheFold", "topImage", "internalRedirect",
       ),

@@ -1,5 +1,8 @@
 //! What the desk asks of a document, and the changes that it makes to one.
 
+use henshubu::render::{Assets, render};
+use henshubu::target::Target;
+
 use super::{assert_all, read};
 
 #[test]
@@ -28,6 +31,15 @@ fn the_title_and_the_cover_show_once() {
     document.drop_leading_picture(|src| src == "c.png");
     assert_eq!(document.plain_text(), "撮影\n本文");
     assert_eq!(document.pictures().iter().map(|picture| picture.line).collect::<Vec<_>>(), [8]);
+}
+
+#[test]
+fn the_title_is_the_only_h1() {
+    let mut document = read("# One\n\n## Part\n\n# Two");
+    document.drop_title("Title");
+    let toc = render(&document, Target::Blog, &Assets::default()).toc;
+    let headings: Vec<_> = toc.iter().map(|entry| (entry.level, entry.id.as_str())).collect();
+    assert_eq!(headings, [(2, "one"), (3, "part"), (2, "two")]);
 }
 
 #[test]

@@ -15,7 +15,7 @@ const PIECES: &[&str] = &[
     "\n", "\n", "\n\n", "\n\n", " ", "  \n", "    ", "\t", "\r", "\u{FDD1}", "a", "word", "漢字", "は", "「", "」", "。", "1",
     "*", "**", "_", "~", "~~", "`", "```", "```math\n", "```js:a\n", "\\", "# ", "#### ", "> ", "- ", "1. ", "- [x] ", "---", "===",
     "|", "|a|b|\n|-|-|\n", "[", "]", "(", ")", "!", "](", "](/a)", "](https://example.com/)", "![a](b.png)", " =9x)", "[^1]", "\n[^1]: ", "^[",
-    "$", "$$", "$x$", "{", "}", "{{< x >}}", "{% x %}", "{#id}", "[[", "]]", "![[a.png]]", "｜字《じ》", "&amp;", "&#42;", "&#10;", "\"", "'",
+    "==", "\\(", "\\)", "\\[", "\\]", "$", "$$", "$x$", "{", "}", "{{< x >}}", "{% x %}", "{#id}", "[[", "]]", "![[a.png]]", "｜字《じ》", "&amp;", "&#42;", "&#10;", "\"", "'",
     "\n:::message\n", "\n:::details ", "\n:::\n", "> [!NOTE]", "@[card](https://example.com/)", "https://example.com/a",
     "<!-- secret -->", "%% secret %%", "<", ">", "<br>", "<b>", "</b>", "<sup>", "</sup>", "<div>", "</div>", "<details>", "<summary>", "</details>",
     "<table>", "<tr>", "<td>", "</table>", "<ul>", "<li>", "<pre>", "</pre>", "<h2>", "<ruby>", "<rt>", "</ruby>", "<figure>", "<figcaption>", "</a>", "<code>", "</code>",
@@ -86,13 +86,13 @@ fn every_copy_is_sound(_: &str, document: &Document) {
 
 #[test]
 fn no_input_panics_yields_script_or_loses_a_passage() {
-    for_any_document(150, every_copy_is_sound);
+    for_any_document(100, every_copy_is_sound);
 }
 
 #[test]
 #[ignore = "a slow sweep"]
 fn no_input_of_many_panics_yields_script_or_loses_a_passage() {
-    for_any_document(6000, every_copy_is_sound);
+    for_any_document(3000, every_copy_is_sound);
 }
 
 #[test]

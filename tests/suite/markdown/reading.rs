@@ -231,6 +231,14 @@ fn formulas_are_told_from_prices_and_variables() {
                 "<p>From $5 to <strong>$10</strong>, or US$7-US$9</p>",
             ),
             ("$HOME/$USER and ${A}${B} and \\$x\\$", "<p>$HOME/$USER and ${A}${B} and $x$</p>"),
+            (
+                "\\(a_1\\) \\[1\\]\n\\[\n\\pi\n\\]",
+                "<p>[[a_1]] [1]</p><div class=\"scroll math\">[[\\pi]]</div>",
+            ),
+            (
+                "$\\begin{matrix}\\displaystyle a&\\left<b\\right>\\end{matrix}$",
+                "<p>[[\\begin{matrix}\\displaystyle a&amp;\\left&lt;b\\right&gt;\\end{matrix}]]</p>",
+            ),
             ("$\\nonsense$", "<p><code class=\"tex\">\\nonsense</code></p>"),
         ],
     );
@@ -253,6 +261,7 @@ fn wikilinks_heading_ids_ruby_and_tasks_are_read() {
                 "｜編集《へんしゅう》{部|ぶ}<ruby>屋<rt>や</rt></ruby>{a|b}",
                 "<p><ruby>編集<rt>へんしゅう</rt></ruby><ruby>部<rt>ぶ</rt></ruby><ruby>屋<rt>や</rt></ruby>{a|b}</p>",
             ),
+            ("==要点==と a==b==c", "<p><strong>要点</strong>と a==b==c</p>"),
             (
                 "- [x] a",
                 "<ul><li class=\"task\"><input type=\"checkbox\" disabled checked> a</li></ul>",
@@ -329,6 +338,21 @@ fn what_is_not_understood_is_reported_at_its_line() {
             ),
         ],
     );
+}
+
+#[test]
+fn what_markdown_would_drop_is_kept_or_refused() {
+    assert_eq!(read("|a|b|\n|-|-|\n|c|d \\| e|f|").plain_text(), "a\nb\nc\nd | e |f");
+    assert_eq!(document::parse("a\n\n![](data:image/png;base64,AAAA)").unwrap_err().line, Some(3));
+}
+
+#[test]
+fn a_formula_of_any_depth_is_drawn_or_shown_as_tex() {
+    let nested = |depth| html(&format!("${}x$", "\\sqrt ".repeat(depth)));
+    for depth in [16, 2000] {
+        assert!(nested(depth).starts_with("<p>[["), "{depth}");
+    }
+    assert!(nested(50_000).starts_with("<p><code class=\"tex\">"));
 }
 
 #[test]

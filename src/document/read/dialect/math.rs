@@ -1,4 +1,4 @@
-//! Formulas between dollar signs, told apart from prices and shell variables.
+//! Formulas, told apart from prices, shell variables and escaped brackets.
 
 use crate::document::chars::is_cjk;
 use crate::document::read::source;
@@ -10,11 +10,16 @@ pub struct Formula {
     pub displayed: bool,
 }
 
-/// Reads from the `$` at an offset: how many bytes are dealt with, and the formula if they are one.
+/// Whether a text starts with a sign that can open a formula.
+pub fn may_open(text: &str) -> bool {
+    ["$", "\\(", "\\["].iter().any(|sign| text.starts_with(sign))
+}
+
+/// Reads from such a sign: how many bytes are dealt with, and the formula if they are one.
 pub fn read(text: &str, at: usize) -> (usize, Option<Formula>) {
     let rest = &text[at..];
     let inline = |tex: &str| Formula { tex: tex.into(), displayed: false };
-    if rest.starts_with("$$") {
+    if rest.starts_with("$$") || rest.starts_with('\\') {
         return double(text, at).map_or((2, None), |(length, formula)| (length, Some(formula)));
     }
     if let Some((tex, after)) = rest.strip_prefix("$`").and_then(|rest| rest.split_once('`'))
@@ -26,13 +31,20 @@ pub fn read(text: &str, at: usize) -> (usize, Option<Formula>) {
     single(text, at).map_or((1, None), |tex| (tex.len() + 2, Some(inline(tex))))
 }
 
+/// `$$..$$`, or `\(..\)` and `\[..\]` as language models write them.
 fn double(text: &str, at: usize) -> Option<(usize, Formula)> {
-    let (inside, _) = text[at + 2..].split_once("$$")?;
+    let (open, rest) = text[at..].split_at(2);
+    let close = open.replace('(', ")").replace('[', "]");
+    let mut signs = rest.match_indices(&open[..1]).map(|(at, _)| rest.split_at(at));
+    let (inside, after) = signs.find(|(_, it)| it.starts_with(open) || it.starts_with(&close))?;
     let length = inside.len() + 4;
     let margin = source::margin(text, at);
     let is_fenced = source::ends_line(text, at + 2);
-    if inside.contains('`') || !(is_fenced || (looks_like_tex(inside) && !inside.contains("\n\n")))
-    {
+    let is_formula = is_fenced
+        || (looks_like_tex(inside)
+            && !inside.contains("\n\n")
+            && (open == "$$" || is_surely_tex(inside)));
+    if !after.starts_with(&close) || inside.contains('`') || !is_formula {
         return None;
     }
     let quotes = margin.unwrap_or_default().trim_end();
@@ -59,10 +71,27 @@ fn single(text: &str, at: usize) -> Option<&str> {
     let is_variable = after.starts_with(['{', '_'])
         || (after.starts_with(is_name) && tex.ends_with(['/', ':', '.', ',', '-', '=', '&', '"']));
     let is_tight = !tex.is_empty() && tex.trim().len() == tex.len();
-    (stop == "$" && is_tight && !is_price && !is_variable && looks_like_tex(tex)).then_some(tex)
+    (stop == "$"
+        && is_tight
+        && !is_price
+        && !is_variable
+        && !tex.contains("](")
+        && looks_like_tex(tex))
+    .then_some(tex)
 }
 
 /// Japanese between two dollar signs is a sentence, unless something that only TeX uses is there too.
 fn looks_like_tex(text: &str) -> bool {
     !text.contains(is_cjk) || text.contains(['\\', '{', '^'])
+}
+
+/// Whether escaped brackets hold a formula, and not words such as `\[1\]` or `\(see below\)`.
+fn is_surely_tex(text: &str) -> bool {
+    let has_command =
+        text.split('\\').skip(1).any(|it| it.starts_with(|c: char| c.is_ascii_alphabetic()));
+    let is_padded = text.starts_with(' ') && text.ends_with(' ');
+    has_command
+        || is_padded
+        || text.contains(['^', '='])
+        || (text.contains('_') && !text.contains("\\_"))
 }

@@ -23,6 +23,7 @@ pub fn rewrite<'a>(source: Source<'a>, remarks: &mut Vec<Remark>) -> (Source<'a>
     let mut containers = Containers::default();
     // For each open bracket, the edit that makes it a footnote once it is closed.
     let mut brackets: Vec<Option<usize>> = Vec::new();
+    let mut highlight_end = None;
     let mut done = 0;
 
     for (at, byte) in text.bytes().enumerate() {
@@ -35,12 +36,26 @@ pub fn rewrite<'a>(source: Source<'a>, remarks: &mut Vec<Remark>) -> (Source<'a>
                 done = at + rest.bytes().take_while(|&next| next == byte).count();
                 edits.extend(emphasis::mend(text, at..done).filter(|_| is_live(at)));
             }
-            b'$' if is_live(at) && survey.is_in_words(at) => {
-                let (length, formula) = math::read(text, at);
+            b'$' | b'\\' if math::may_open(rest) && is_live(at) => {
+                // The backslash of `\(` is an escape to CommonMark, and so no part of its words.
+                let in_words = survey.is_in_words(at + usize::from(byte == b'\\'));
+                let (length, formula) = if in_words { math::read(text, at) } else { (1, None) };
                 done = at + length;
                 if let Some(formula) = formula {
                     edits.push((at..done, format!("![]({FORMULA}{})", formulas.len()).into()));
                     formulas.push(formula);
+                }
+            }
+            b'=' if highlight_end == Some(at) => {
+                done = at + 2;
+                edits.push((at..done, "</mark>".into()));
+            }
+            b'=' if highlight_end < Some(at) => {
+                let is_prose = |at| is_live(at) && survey.is_in_words(at);
+                if let Some(end) = highlight(text, at).filter(|&end| is_prose(at) && is_prose(end))
+                {
+                    (done, highlight_end) = (at + 2, Some(end));
+                    edits.push((at..done, "<mark>".into()));
                 }
             }
             b':' if rest.starts_with(":::") => {
@@ -79,6 +94,18 @@ pub fn rewrite<'a>(source: Source<'a>, remarks: &mut Vec<Remark>) -> (Source<'a>
     }
     containers.finish(remarks);
     (source.edited(&edits), formulas)
+}
+
+/// Where the `==highlight==` that starts at an offset closes. `a==b` is a comparison.
+fn highlight(text: &str, at: usize) -> Option<usize> {
+    let rest = text[at..].strip_prefix("==")?;
+    let (inside, after) = rest.split_at(rest.find(['=', '\n'])?);
+    let is_operand = |c: char| c.is_ascii_alphanumeric() || c == '=';
+    let is_highlight = !inside.is_empty()
+        && inside.trim() == inside
+        && !text[..at].ends_with(is_operand)
+        && !after.strip_prefix("==")?.starts_with(is_operand);
+    is_highlight.then_some(at + 2 + inside.len())
 }
 
 /// Moves the size in `](photo.png =250x)` into the address, where CommonMark allows it.

@@ -56,6 +56,9 @@ const DROPPED: [&str; 7] = ["head", "noscript", "object", "script", "style", "sv
 /// Elements that HTML lets an author leave open.
 const SELF_ENDING: [&str; 10] = ["li", "p", "rb", "rp", "rt", "tbody", "td", "th", "thead", "tr"];
 
+/// The most bytes in a tag outside its quoted values. The parser compares each attribute with all.
+const LONGEST_TAG: usize = 2000;
+
 pub fn is_block(name: &str) -> bool {
     BLOCKS.contains(&name) || matches!(name, "tr" | "ul")
 }
@@ -111,7 +114,7 @@ pub struct Fragment {
 impl Fragment {
     /// Keeps the place of a Markdown node.
     pub fn hold(&mut self, index: usize) {
-        write!(self.html, "<!--{index}-->").expect("a String takes any text");
+        self.write(format_args!("<!--{index}-->"));
     }
 
     /// Appends an author's HTML that starts on `line`.
@@ -166,35 +169,50 @@ impl Fragment {
             self.html.push_str("&lt;");
             return Ok(1);
         };
+        let tag = &rest[..length];
         match (name.as_str(), closes) {
             // The parser would take what follows an `<iframe>` for its text.
-            ("iframe", true) => return Ok(length),
             ("iframe", false) => {
-                write!(self.html, "<!--@{line}--><embed{}", &rest["<iframe".len()..length])
+                self.write(format_args!("<!--@{line}--><embed{}", &tag["<iframe".len()..]))
             }
-            (_, true) => write!(self.html, "{}<!--@{line}-->", &rest[..length]),
-            (_, false) => write!(self.html, "<!--@{line}-->{}", &rest[..length]),
-        }
-        .expect("a String takes any text");
-        if closes {
-            if let Some(index) = self.open.iter().rposition(|open| *open == name)
-                && (is_block(&name) || !self.open[index..].iter().any(|open| is_block(open)))
-            {
-                self.open.truncate(index);
+            ("iframe", true) => {}
+            (_, true) => {
+                self.close(&name);
+                self.write(format_args!("{tag}<!--@{line}-->"));
             }
-        } else if !is_void(&name) && name != "iframe" {
-            if SELF_ENDING.contains(&name.as_str()) {
-                let sibling = self
-                    .open
-                    .iter()
-                    .rposition(|open| *open == name || !SELF_ENDING.contains(&open.as_str()));
-                self.open.truncate(
-                    sibling.filter(|&at| self.open[at] == name).unwrap_or(self.open.len()),
-                );
+            (_, false) => {
+                self.open(name);
+                self.write(format_args!("<!--@{line}-->{tag}"));
             }
-            self.open.push(name);
         }
         if self.open.len() > limits::NESTING { Err(too_deep(line)) } else { Ok(length) }
+    }
+
+    fn open(&mut self, name: String) {
+        if SELF_ENDING.contains(&name.as_str()) {
+            let stops = |open: &String| *open == name || !SELF_ENDING.contains(&open.as_str());
+            let sibling = self.open.iter().rposition(stops).filter(|&at| self.open[at] == name);
+            self.open.truncate(sibling.unwrap_or(self.open.len()));
+        }
+        if !is_void(&name) {
+            self.open.push(name);
+        }
+    }
+
+    /// Closes what is still open inside an element, or the parser would open it again in each of
+    /// the elements that follow.
+    fn close(&mut self, name: &str) {
+        let Some(index) = self.open.iter().rposition(|open| open == name) else { return };
+        if is_block(name) || !self.open[index..].iter().any(|open| is_block(open)) {
+            for inner in self.open.split_off(index)[1..].iter().rev().filter(|open| !is_block(open))
+            {
+                self.write(format_args!("</{inner}>"));
+            }
+        }
+    }
+
+    fn write(&mut self, html: std::fmt::Arguments) {
+        self.html.write_fmt(html).expect("a String takes any text");
     }
 
     pub fn finish(self) -> String {
@@ -204,9 +222,11 @@ impl Fragment {
 
 /// The length of the tag that starts a text, if it ends before the next one starts.
 fn tag_length(html: &str) -> Option<usize> {
-    let mut quote = None;
+    let (mut quote, mut unquoted) = (None, 0);
     for (at, byte) in html.bytes().enumerate().skip(1) {
+        unquoted += usize::from(quote.is_none());
         match byte {
+            _ if unquoted > LONGEST_TAG => return None,
             b'<' => return None,
             b'>' if quote.is_none() => return Some(at + 1),
             b'"' | b'\'' if quote.is_none() && html[..at].trim_end().ends_with('=') => {
