@@ -1,1 +1,6 @@
-//! Tests of guards.
+//! The article guards, the credential scan, fetching pictures, and `check` and `preview`.
+
+mod article;
+mod credentials;
+pub mod faults;
+mod fetch;
