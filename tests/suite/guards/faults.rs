@@ -9,7 +9,8 @@ use henshubu::{document, yaml};
 /// The findings in a lone Markdown text, on a desk that denies `denied.example`.
 pub fn inspect(markdown: &str) -> Vec<Problem> {
     let guards: Guards = yaml::read("deny_hosts: denied.example").unwrap();
-    let document = document::parse(markdown).unwrap_or_else(|problem| panic!("{problem}\n{markdown:.400}"));
+    let document =
+        document::parse(markdown).unwrap_or_else(|problem| panic!("{problem}\n{markdown:.400}"));
     let subject = Subject {
         markdown,
         document: &document,

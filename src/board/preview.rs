@@ -1,1 +1,0 @@
-//! The three copies, for looking at.
