@@ -7,6 +7,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::gather::{self, Gathered, Reach};
+use super::status::Outline;
 use crate::article::prepare;
 use crate::article::source::Source;
 use crate::desk::settings::{self, Settings};
@@ -68,16 +69,12 @@ impl Report {
         let broken = local.par_iter().filter_map(|picture| source.inspect(picture).err());
         let mut problems = Vec::from_iter(prepare::validate(&assumed(desk), source).err());
         problems.par_extend(broken);
+        let Outline { characters, chapters } = Outline::of(source);
         let targets = source.keys.targets.as_deref().unwrap_or(&Target::ALL);
         Self {
             title: source.keys.title.as_deref().map(secrets::redact),
-            characters: source.markdown.as_ref().map(|_| source.document.characters()),
-            chapters: source
-                .document
-                .chapters()
-                .iter()
-                .map(|c| secrets::redact(&c.title))
-                .collect(),
+            characters: source.markdown.as_ref().map(|_| characters),
+            chapters: chapters.iter().map(|title| secrets::redact(title)).collect(),
             problems: located(problems),
             findings: located(prepare::findings(desk, source)),
             held: located(holds(source)),

@@ -50,7 +50,8 @@ pub fn copy_page(desk: &Desk, sample: &Sample, target: Target) -> Result<String,
     let Sample { heading, document, pictures, .. } = sample;
     let rendered = || {
         let pictures = pictures.iter().map(|(src, picture)| (src.clone(), blog::beside(picture)));
-        let assets = Assets { pictures: pictures.collect(), embeds: assumed_cards(document) };
+        let (pictures, embeds) = (pictures.collect(), assumed_cards(document));
+        let assets = Assets { pictures, embeds, ..Assets::default() };
         render::render(document, target, &assets).body
     };
     let body = match target {
