@@ -36,9 +36,11 @@ pub(super) fn is_ellipsis(text: &str) -> bool {
 pub(super) fn is_random(value: &str) -> bool {
     let counts_up = ["12345678", "abcdefg", "ABCDEFG"].iter().any(|run| value.contains(run));
     let numbers = value.split(|c: char| !c.is_ascii_digit()).filter(|n| !n.is_empty()).count();
+    let rare_letters = value.matches(['j', 'q', 'x', 'z', 'J', 'Q', 'X', 'Z']).count();
+    let is_irregular = numbers >= 3 || (numbers + rare_letters) * 5 >= value.len();
     value.bytes().any(|byte| byte.is_ascii_alphabetic())
         && variety(value) >= 8
-        && (numbers >= 3 || letters_in_words(value) * 2 < value.len())
+        && (is_irregular || letters_in_words(value) * 2 < value.len())
         && !counts_up
         && !is_marked(value)
 }

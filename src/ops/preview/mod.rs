@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use walkdir::{DirEntry, WalkDir};
 
-use self::sample::Sampler;
+pub(super) use self::sample::Sampler;
 use super::check::Report;
 use super::gather::{self, Reach};
 use crate::desk::Desk;

@@ -20,7 +20,7 @@ const TO_BE_MADE: &str = "The desk will make this picture";
 
 /// Makes samples, and remembers the last one's pictures, which take far longer than its text.
 #[derive(Debug, Default)]
-pub(super) struct Sampler {
+pub struct Sampler {
     fitted: HashMap<(Digest, Fit), Arc<Encoded>>,
 }
 
@@ -35,6 +35,7 @@ enum Fit {
 type Fitted = ((Digest, Fit), Arc<Encoded>);
 
 impl Sampler {
+    /// The sample of an article, with its pictures as they would be published.
     pub fn sample(&mut self, desk: &Desk, source: Source) -> Result<Sample, Problem> {
         let illustrations = source.keys.illustrations.as_deref().unwrap_or_default();
         let own: BTreeMap<_, _> = source.illustrations().collect();
