@@ -14,7 +14,6 @@ use crate::desk::settings::{self, Settings};
 use crate::desk::{Desk, secrets};
 use crate::document::{Block, BlockKind, Document, Remark};
 use crate::package::names::ARTICLE;
-use crate::package::state::Command;
 use crate::problem::Problem;
 use crate::render::{self, Assets, Embed};
 use crate::target::Target;
@@ -67,7 +66,9 @@ impl Report {
         let mut local = source.references();
         local.retain(|picture| picture.url().is_none());
         let broken = local.par_iter().filter_map(|picture| source.inspect(picture).err());
-        let mut problems = Vec::from_iter(prepare::validate(&assumed(desk), source).err());
+        let validated =
+            [source.manifest.refuse_other_kinds(), prepare::validate(&assumed(desk), source)];
+        let mut problems: Vec<_> = validated.into_iter().filter_map(Result::err).collect();
         problems.par_extend(broken);
         let Outline { characters, chapters } = Outline::of(source);
         let targets = source.keys.targets.as_deref().unwrap_or(&Target::ALL);
@@ -108,13 +109,8 @@ fn assumed(desk: &Desk) -> Desk {
 }
 
 fn holds(source: &Source) -> Vec<Problem> {
-    let holding = |word: &&str| matches!(Command::named(word), Command::Hold | Command::Unknown(_));
-    let by_state = source.manifest.word().filter(holding).map(|word| {
-        let what = format!("the manifest says `state: {word}`");
-        source.manifest.blame("state", Problem::new(what, "Remove that line when it is ready"))
-    });
     let by_front = source.document.front.private.clone().map(|problem| problem.in_file(ARTICLE));
-    by_state.into_iter().chain(by_front).collect()
+    source.manifest.held_in_drop().into_iter().chain(by_front).collect()
 }
 
 fn remarks(source: &Source) -> Vec<Remark> {

@@ -69,7 +69,7 @@ fn plantings(text: &str, seed: u64) -> Vec<Planting> {
     let line_starts: Vec<_> = body.match_indices('\n').map(|(at, _)| start + at + 1).collect();
     let gaps: Vec<_> = (comrak::parse_document(&arena, body, &Default::default()).children())
         .map(|node| node.data.borrow().clone())
-        .filter(|node| matches!(node.value, comrak::nodes::NodeValue::Heading(it) if !it.setext))
+        .filter(|node| matches!(&node.value, comrak::nodes::NodeValue::Heading(it) if !it.setext))
         .filter_map(|node| Some(line_starts[node.sourcepos.start.line.checked_sub(2)?]))
         .chain([start, end])
         .collect();
