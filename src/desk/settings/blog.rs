@@ -9,8 +9,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer};
 use url::Url;
 
-use crate::text;
+use crate::problem::Problem;
 use crate::yaml::values::parsed;
+use crate::{text, yaml};
 
 /// The built-in blog's name and manner.
 #[derive(Debug, Clone, Deserialize, JsonSchema)]
@@ -63,6 +64,24 @@ pub struct Blog {
 }
 
 impl Blog {
+    /// Refuses a key that this layout would ignore. `source` is the text of the settings.
+    pub fn check(&self, source: &str) -> Result<(), Problem> {
+        let keys = [
+            ("folder", self.folder.is_some()),
+            ("url_pattern", self.url_pattern.is_some()),
+            ("selector", self.selector.is_some()),
+            ("front_matter", self.front_matter.is_some()),
+        ];
+        match keys.into_iter().find(|(_, is_set)| *is_set && self.layout == Layout::Site) {
+            None => Ok(()),
+            Some((key, _)) => Err(Problem::new(
+                format!("`{key}` has no effect with `layout: site`"),
+                "Remove it, or name your generator in `layout`",
+            )
+            .at_line(yaml::line_of(source, "blog"))),
+        }
+    }
+
     /// Names the repository and branch, with no credentials.
     pub fn destination(&self) -> String {
         format!("{}#{}", self.repo, self.branch.0)
@@ -274,9 +293,8 @@ deserialize_from_text!(Layout, Address, BranchName, SiteUrl, Folder, UrlPattern,
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::yaml;
 
-    fn blog(repo: &str, more: &str) -> Result<Blog, crate::problem::Problem> {
+    fn blog(repo: &str, more: &str) -> Result<Blog, Problem> {
         yaml::read(&format!("repo: '{repo}'\nurl: Blog.Example.com/x\nlayout: Hugo\n{more}"))
     }
 
@@ -289,6 +307,13 @@ mod tests {
             assert_eq!(blog.repo.scrub("no s3@cret"), "no [redacted]");
         }
         assert_eq!(blog("ssh://git@host/b", "").unwrap().destination(), "ssh://git@host/b#main");
+    }
+
+    #[test]
+    fn a_generators_key_is_refused_for_the_built_in_blog() {
+        let hugo = blog("b.git", "selector: main").unwrap();
+        assert_eq!(hugo.check(""), Ok(()));
+        assert!(Blog { layout: Layout::Site, ..hugo }.check("").is_err());
     }
 
     #[test]

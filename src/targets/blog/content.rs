@@ -89,11 +89,12 @@ impl Content {
             }
         };
         let description = description.map(|it| text::one_line(&it)).filter(|it| !it.is_empty());
-        let summary = description.as_deref().map_or_else(
-            || document.summary(SUMMARY_CHARS),
-            |description| text::shorten(description, 2 * SUMMARY_CHARS),
-        );
         let language = document.language();
+        let summary = match &description {
+            Some(description) => text::shorten(description, 2 * SUMMARY_CHARS),
+            None if language == "ja" => document.summary(SUMMARY_CHARS),
+            None => whole_words(document.summary(SUMMARY_CHARS * 3 / 2)),
+        };
         let characters_a_minute = if language == "ja" { 600 } else { 1100 };
         Self {
             card: Card { slug, date, title, summary, cover: cover.unwrap_or_default() },
@@ -132,6 +133,12 @@ impl Content {
 /// Every picture of a revision, the cover first.
 pub fn pictures(revision: &Revision) -> impl Iterator<Item = &Picture> {
     [&revision.cover].into_iter().chain(revision.pictures.values())
+}
+
+/// A shortened text without the word that was cut.
+fn whole_words(text: String) -> String {
+    let whole = text.strip_suffix('…').and_then(|cut| Some(cut.rsplit_once(' ')?.0));
+    whole.map(|whole| format!("{whole}…")).unwrap_or(text)
 }
 
 /// A picture that is served beside the page that shows it.

@@ -18,6 +18,7 @@ mod rebuild;
 mod served;
 mod table;
 mod theme;
+mod traces;
 mod trial;
 
 use std::path::PathBuf;

@@ -4,6 +4,7 @@ use url::Url;
 
 use super::content::Content;
 use super::push::{Job, Memo, Push, Wish};
+use super::served::Awaited;
 use super::{Blog, Form};
 use crate::cx::Cx;
 use crate::desk::Desk;
@@ -41,8 +42,13 @@ impl Publisher for BlogPublisher<'_> {
     }
 
     fn await_served(&self, post: Post<'_>, gone: bool, cx: &Cx) -> Result<(), Stop> {
-        match self.address(post, &self.served)? {
-            Some(url) => self.blog.check_served(post.revision, &url, gone, cx),
+        let receipt = self.receipt(post)?;
+        let awaited = if gone { Awaited::Absence } else { Awaited::Revision(&receipt.memo.traces) };
+        match &receipt.memo.spot {
+            Some(spot) => {
+                let url = self.blog.address(&self.served, spot)?;
+                self.blog.check_served(post.revision, &url, awaited, cx)
+            }
             None if gone => Ok(()),
             None => Err(unpushed()),
         }

@@ -6,6 +6,8 @@ use super::allowance::Tally;
 use super::content::{self, Content};
 use super::draft::{Draft, Objection, Objections};
 use super::entry::{self, Placed, Spot};
+use super::table::Stored;
+use super::traces::Traces;
 use super::{Blog, Form};
 use crate::cx::Cx;
 use crate::once::{Effect, Errand, Seen};
@@ -22,6 +24,9 @@ const RACES: usize = 5;
 pub struct Memo {
     /// Where the post is, or last was.
     pub spot: Option<Spot>,
+    /// What would show that a generator's page is still that of the revision before.
+    #[serde(default)]
+    pub traces: Traces,
 }
 
 /// What is wanted for one article.
@@ -81,17 +86,22 @@ impl<'b> Effect for Push<'b, '_> {
 
     fn prepare(&mut self, job: &mut Job<'_, 'b>, cx: &Cx) -> Result<(), Stop> {
         let Some(content) = &job.item.content else { return Ok(()) };
+        let (revision, base) = (job.item.revision, self.branch.snapshot()?);
         if let Some(settings) = self.blog.settings {
-            let tally = Tally::of(&self.branch.snapshot()?)?;
-            tally.wait_for_turn(settings.builds_per_month.get(), cx.now())?;
+            Tally::of(&base)?.wait_for_turn(settings.builds_per_month.get(), cx.now())?;
         }
         // What is wrong with one article must come out here, where it stops no other.
         if let Form::Bundles(bundles) = self.blog.form {
             bundles
                 .index(content, &content.card.slug, content.card.date)
                 .map_err(Stop::Handover)?;
+            let memo = &mut job.receipt.memo;
+            let page = memo.spot.as_ref().map(|it| self.blog.path(&it.slug, self.blog.page_name()));
+            let old = page.map(|page| base.bytes(&page)).transpose()?.flatten().unwrap_or_default();
+            memo.traces =
+                Traces::of(&String::from_utf8_lossy(&old), revision, &revision.document()?);
         }
-        content::pictures(job.item.revision)
+        content::pictures(revision)
             .try_for_each(|picture| Ok(picture.read(job.package.folder()).map(drop)?))
     }
 

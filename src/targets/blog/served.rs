@@ -2,11 +2,21 @@
 
 use url::Url;
 
+use super::traces::Traces;
 use super::{Blog, Form, entry};
 use crate::cx::Cx;
 use crate::package::revision::Revision;
 use crate::readable::{self, Expected, Kind, Site};
 use crate::stop::Stop;
+
+/// What an address is waited on for.
+#[derive(Debug, Clone, Copy)]
+pub enum Awaited<'a> {
+    /// The revision, with none of these traces of the one before.
+    Revision(&'a Traces),
+    /// No revision of the article.
+    Absence,
+}
 
 impl Blog<'_> {
     /// What a reader must find at `url`.
@@ -21,19 +31,19 @@ impl Blog<'_> {
         Ok(Expected { cover, ..Expected::of(url, site, &revision.title, &revision.document()?) })
     }
 
-    /// Stops unless `url` serves `revision`, or with `gone` no revision of its article.
+    /// Stops unless `url` serves what is awaited of the article of `revision`.
     pub(super) fn check_served(
         &self,
         revision: &Revision,
         url: &Url,
-        gone: bool,
+        awaited: Awaited<'_>,
         cx: &Cx,
     ) -> Result<(), Stop> {
         // Asked for too early, the plain address could have the miss cached.
         let mut uncached = url.clone();
         uncached.set_query(Some(&format!("henshubu={}", cx.now().as_millisecond())));
         for (asked, wait) in [(&uncached, "the deploy is not live"), (url, "a cache is stale")] {
-            if let Some(why) = self.shortfall(revision, asked, gone, cx)? {
+            if let Some(why) = self.shortfall(revision, asked, awaited, cx)? {
                 return Err(Stop::Later(format!("pushed, but {wait}: {url} {why}")));
             }
         }
@@ -45,10 +55,11 @@ impl Blog<'_> {
         &self,
         revision: &Revision,
         url: &Url,
-        gone: bool,
+        awaited: Awaited<'_>,
         cx: &Cx,
     ) -> Result<Option<String>, Stop> {
         let (_, reply) = readable::fetch(url, cx)?;
+        let gone = matches!(awaited, Awaited::Absence);
         match reply.status.as_u16() {
             404 | 410 if gone => return Ok(None),
             200 => {}
@@ -64,12 +75,14 @@ impl Blog<'_> {
                 )
             }
             // A generator passes no marker on, so the words have to tell.
-            Form::Bundles(_) => {
+            Form::Bundles(bundles) => {
                 let defects =
                     readable::over_http(&self.expected(revision, url.clone())?, cx)?.defects;
                 let of = |kind| defects.iter().find(|defect| defect.kind == kind);
                 let difference =
                     of(Kind::Truncated).map(|it| format!("other text ({})", it.detail));
+                let is_old = matches!(awaited, Awaited::Revision(before) if before.are_in(&reply.text(), bundles.selector));
+                let difference = difference.or(is_old.then(|| "the revision before".into()));
                 (of(Kind::WrongPage).is_none(), difference)
             }
         };

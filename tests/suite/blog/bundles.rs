@@ -1,10 +1,10 @@
 //! Markdown bundles for the owner's own generator. The conformance tests build them.
 
-use henshubu::document;
 use henshubu::stop::Stop;
+use henshubu::{document, durable};
 use jiff::tz::TimeZone;
 
-use super::rig::Rig;
+use super::rig::{Rig, plain_picture};
 
 #[test]
 fn each_layout_gets_a_bundle_and_no_pages() {
@@ -76,4 +76,30 @@ fn front_matter_is_checked_and_a_corrected_one_is_pushed() {
         assert!(with(wrong).unwrap_err().to_string().contains("`front_matter`"), "{wrong}");
     }
     assert!(with("headline: {{ title }}").unwrap().starts_with("---\nheadline: \"記事 a\"\n---\n"));
+}
+
+#[test]
+fn a_revision_that_only_takes_something_away_waits_for_its_deploy() {
+    const KEPT: &str = "この段落は、どの版にも残ります。";
+    const DROPPED: &str = "この段落には書いてはいけないことがありました。";
+    let rig = Rig::remote("layout: hugo");
+    let mut article = rig.article("a");
+    article.add_picture("x.png", plain_picture(1));
+    let picture = format!("<img src=/_astro/{}.webp>", article.revision.pictures["x.png"].file);
+    let deploy = |rest: &str| {
+        let page = format!("<article><h1>記事 a</h1><p>{KEPT}</p>{rest}</article>");
+        durable::write(&rig.path("host/site/posts/a/index.html"), page).unwrap();
+    };
+    for (markdown, html) in [
+        (format!("![](x.png)\n\n{DROPPED}"), format!("{picture}{DROPPED}")),
+        ("![](x.png)".into(), picture),
+        (String::new(), String::new()),
+    ] {
+        article.revision.pictures.retain(|src, _| markdown.contains(src));
+        article.revise(&format!("{KEPT}\n\n{markdown}"));
+        rig.publish(&article).unwrap();
+        assert!(matches!(rig.served(&article, false), Err(Stop::Later(_))), "{markdown}");
+        deploy(&html);
+        rig.served(&article, false).unwrap();
+    }
 }
