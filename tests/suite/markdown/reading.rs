@@ -356,6 +356,20 @@ fn a_formula_of_any_depth_is_drawn_or_shown_as_tex() {
 }
 
 #[test]
+fn text_in_a_block_of_html_has_its_own_line() {
+    let document = read(":::message\na\n:::\n\nb\n\n<think>\nc\n</think>\n");
+    assert_eq!(document.blocks.iter().map(|block| block.line).collect::<Vec<_>>(), [1, 5, 7]);
+}
+
+#[test]
+fn a_full_width_space_may_follow_a_marker() {
+    assert_eq!(
+        html("##\u{3000}章\n-\u{3000}C#\u{3000}入門"),
+        "<h2 id=\"章\">章</h2><ul><li>C#\u{3000}入門</li></ul>"
+    );
+}
+
+#[test]
 fn line_ends_and_a_byte_order_mark_change_nothing() {
     let clean = "---\ntitle: 題\n---\n# 章\n\n:::message\n一\n二\n:::\n\n```\na\n```\n";
     for saved in

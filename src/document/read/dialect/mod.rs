@@ -58,6 +58,7 @@ pub fn rewrite<'a>(source: Source<'a>, remarks: &mut Vec<Remark>) -> (Source<'a>
                     edits.push((at..done, "<mark>".into()));
                 }
             }
+            b'#' | b'-' => edits.extend(marker_space(text, at).filter(|_| is_live(at))),
             b':' if rest.starts_with(":::") => {
                 if let Some(margin) = source::margin(text, at).filter(|_| is_live(at))
                     && let Some((length, html)) =
@@ -94,6 +95,13 @@ pub fn rewrite<'a>(source: Source<'a>, remarks: &mut Vec<Remark>) -> (Source<'a>
     }
     containers.finish(remarks);
     (source.edited(&edits), formulas)
+}
+
+/// Mends the full-width space that an input method puts after the marker of a heading or an item.
+fn marker_space(text: &str, at: usize) -> Option<Edit> {
+    let space = text[at + 1..].chars().next().filter(|c| matches!(c, '\u{3000}' | '\u{A0}'))?;
+    source::margin(text, text[..at].trim_end_matches('#').len())?;
+    Some((at + 1..at + 1 + space.len_utf8(), " ".into()))
 }
 
 /// Where the `==highlight==` that starts at an offset closes. `a==b` is a comparison.

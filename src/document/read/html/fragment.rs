@@ -124,6 +124,7 @@ impl Fragment {
         mut line: usize,
         remarks: &mut Vec<Remark>,
     ) -> Result<(), Problem> {
+        self.write(format_args!("<!--@{line}-->"));
         let lower = html.to_ascii_lowercase();
         let mut never_closed = Vec::new();
         let mut at = 0;
