@@ -1,0 +1,134 @@
+//! New revisions: by `replaces`, and by a sender who writes on after the drop was taken.
+
+use super::{MANIFEST, TEXT, drop_with_cover, page, published, status_file};
+use crate::support::TestDesk;
+
+const CORRECTED: &str = "朝の道を、川に沿って港まで歩いた。\n";
+
+#[test]
+fn replaces_updates_the_post_in_place_and_the_old_drop_does_not_undo_it() {
+    let desk = published();
+    drop_with_cover(&desk, "fix", &format!("{MANIFEST}replaces: Walk\n"), CORRECTED);
+    desk.run().exits(0);
+    drop_with_cover(&desk, "walk", MANIFEST, TEXT);
+    desk.run().exits(0);
+
+    assert_eq!((desk.statuses().len(), desk.posts()), (1, vec!["walk".to_owned()]));
+    assert!(page(&desk, "walk").contains("港まで"));
+    assert_eq!(status_file(&desk, "fix")["state"], "done");
+    assert!(!desk.read("packages/walk/manifest.yaml").contains("replaces"));
+}
+
+#[test]
+fn replaces_overwrites_nothing_that_is_not_the_senders_own() {
+    let desk = published();
+    let attempt = |name: &str, manifest: &str, text: &str, refusal: &str| {
+        drop_with_cover(&desk, name, &format!("{manifest}replaces: walk\n"), text);
+        desk.run().exits(1);
+        desk.expect(name, "needs_review", refusal);
+    };
+    attempt("stranger", &MANIFEST.replace("hermes-1", "hermes-2"), CORRECTED, "another author");
+    attempt(
+        "template",
+        &MANIFEST.replace("散歩", "料理"),
+        "豆を一晩、水に浸しておく。",
+        "neither its title",
+    );
+    desk.henshubu(&["hold", "walk"]).exits(0);
+    attempt("held", MANIFEST, CORRECTED, "a person has held");
+    desk.write("packages/walk/article.md", format!("{TEXT}\n人が足した一文。\n"));
+    desk.henshubu(&["retry", "walk"]).exits(0);
+    attempt("edited", MANIFEST, "もう一度の訂正。", "a person has edited");
+    assert!(page(&desk, "walk").contains("人が足した一文"));
+    assert_eq!(desk.posts(), ["walk"]);
+}
+
+#[test]
+fn a_faulty_correction_leaves_the_package_as_it_was() {
+    let desk = published();
+    drop_with_cover(&desk, "fix", &format!("{MANIFEST}replaces: walk\ntagz: [a]\n"), CORRECTED);
+    desk.run().exits(1);
+    desk.expect("fix", "failed", "tagz");
+    desk.expect("walk", "done", "");
+    assert_eq!(desk.read("packages/walk/article.md"), TEXT);
+}
+
+/// A desk that has taken the first half of an unsealed article.
+fn half_taken(settings: &str) -> TestDesk {
+    let desk = TestDesk::with_settings(settings);
+    desk.write("inbox/walk/manifest.yaml", "title: 散歩\nauthor: hermes-1\n");
+    desk.write("inbox/walk/article.md", "前半。\n");
+    desk.run();
+    desk
+}
+
+#[test]
+fn a_late_change_is_taken_while_nothing_is_public() {
+    let desk = half_taken("review: hermes-1");
+    desk.write("inbox/.taken/walk/article.md", "前半。\n\n後半。\n");
+    desk.run().exits(1);
+    assert!(!desk.problem("walk").contains("wrote on"));
+    desk.henshubu(&["approve", "walk"]).exits(0);
+    desk.run().exits(0);
+    assert!(page(&desk, "walk").contains("後半"));
+}
+
+#[test]
+fn a_late_change_needs_review_once_something_is_public() {
+    let desk = half_taken("");
+    desk.write("inbox/.taken/walk/article.md", "前半。\n\n後半。\n");
+    desk.run().exits(1);
+    desk.expect("walk", "needs_review", "wrote on after it had been published");
+    assert!(!page(&desk, "walk").contains("後半"));
+    desk.henshubu(&["approve", "walk"]).exits(0);
+    desk.run().exits(0);
+    assert!(page(&desk, "walk").contains("後半"));
+}
+
+#[test]
+fn another_senders_files_in_a_taken_folder_become_a_package_of_their_own() {
+    let desk = half_taken("");
+    desk.write("inbox/.taken/walk/manifest.yaml", "title: 料理\nauthor: hermes-2\n");
+    desk.write("inbox/.taken/walk/article.md", "豆を一晩、水に浸しておく。\n");
+    desk.run().exits(0);
+    assert!(page(&desk, "walk").contains("前半") && page(&desk, "walk-2").contains("豆を一晩"));
+}
+
+#[test]
+fn lost_records_cause_no_second_post() {
+    let desk = published();
+    for lost in
+        ["packages/walk/receipts", "packages/walk/progress.json", ".henshubu", "packages/walk"]
+    {
+        let path = desk.path(lost);
+        if path.is_dir() { std::fs::remove_dir_all(path) } else { std::fs::remove_file(path) }
+            .unwrap();
+        desk.henshubu(&["retry", "walk"]);
+        drop_with_cover(&desk, "another-name", MANIFEST, TEXT);
+        desk.run().exits(0);
+        desk.expect("walk", "done", "");
+        assert_eq!(
+            desk.git("site", &["log", "--oneline", "--", "posts"]).lines().count(),
+            1,
+            "after losing {lost}"
+        );
+        desk.assert_audited();
+    }
+}
+
+#[test]
+fn a_deleted_packages_id_and_post_are_not_given_to_another_article() {
+    let desk = published();
+    std::fs::remove_dir_all(desk.path("packages/walk")).unwrap();
+    drop_with_cover(
+        &desk,
+        "walk",
+        "title: 料理\ncover: cover.png\n",
+        "豆を一晩、水に浸しておく。\n",
+    );
+    drop_with_cover(&desk, "walk-again", MANIFEST, CORRECTED);
+    desk.run().exits(1);
+    desk.expect("walk-2", "done", "");
+    desk.expect("walk-again", "needs_review", "has been deleted");
+    assert!(page(&desk, "walk").contains("駅まで"));
+}
