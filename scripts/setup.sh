@@ -26,9 +26,8 @@ has_font() { fc-list | grep "$1"; }
 need build-essential - has cc
 need git git has git
 need chromium google-chrome has_chrome
-# macOS comes with Hiragino and its own emoji.
+# macOS comes with Hiragino.
 need fonts-noto-cjk - has_font "Noto Sans CJK"
-need fonts-noto-color-emoji - has_font "Noto Color Emoji"
 
 if [ "$level" != run ]; then
   PATH=$PATH:/usr/sbin

@@ -23,6 +23,11 @@ pub fn doubling(retry: Retry, attempts: u32) -> Duration {
     retry.first.0.saturating_mul(1 << attempts.saturating_sub(1).min(30)).min(retry.longest.0)
 }
 
+/// Whether the clock has been put back since `then`, so that a wait set then would be far too long.
+pub fn has_clock_gone_back(then: Timestamp, now: Timestamp) -> bool {
+    between(now, then) > Duration::from_secs(60)
+}
+
 /// Records that `step` stopped. `resumes_at` is when its service is next tried, if that has paused.
 /// Returns what the history should say, if there is news.
 pub fn halt(

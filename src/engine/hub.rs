@@ -43,9 +43,8 @@ impl Hub {
     pub fn new(desk: Desk, workflows: Workflows, clock: Clock) -> Self {
         let started = clock.now();
         // Forgetting an outage costs one early try, so a damaged record is no reason to stop.
-        let Outages { outages: mut pauses } =
+        let Outages { outages: pauses } =
             record::read(&desk.state().join("pauses.json")).ok().flatten().unwrap_or_default();
-        pauses.retain(|_, pause| pause.since <= started);
         let queue = Mutex::<Queue>::default();
         queue.lock().pauses = pauses;
         Self {
@@ -113,7 +112,7 @@ impl Hub {
 
     /// Notes that something has moved forward, which keeps a `run` going.
     pub fn note_progress(&self) {
-        self.queue.lock().moved = Some(Instant::now());
+        self.queue.lock().moved = self.now();
     }
 
     /// Opens a package that the caller has marked as open. If it cannot, the mark is taken off.
@@ -212,7 +211,7 @@ impl Hub {
 
     fn wakes_at(&self, halt: &Halt, now: Timestamp) -> Option<Timestamp> {
         let clock_went_back =
-            halt.kind != HaltKind::Scheduled && halt.at > after(now, Duration::from_secs(60));
+            halt.kind != HaltKind::Scheduled && backoff::has_clock_gone_back(halt.at, now);
         // A person may have done their part, or changed the settings, while the desk was not running.
         let may_be_over =
             matches!(halt.kind, HaltKind::Handover | HaltKind::Scheduled) && halt.at < self.started;
@@ -259,7 +258,7 @@ impl Hub {
             let until = (kind != HaltKind::Busy).then(|| after(now, wait));
             queue.pauses.insert(
                 key.to_owned(),
-                Pause { kind, reason: secrets::redact(reason), since, attempts, until },
+                Pause { kind, reason: secrets::redact(reason), since, at: now, attempts, until },
             );
             let waiting: Vec<_> = queue
                 .in_lane(lane.name)

@@ -6,7 +6,8 @@ use std::time::{Duration, Instant};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::{Lane, Step};
+use super::{Lane, Step, backoff};
+use crate::clock;
 use crate::package::progress::{HaltKind, Kind};
 
 /// How often in a row a worker may pass over the oldest step for one that suits it better.
@@ -42,6 +43,8 @@ pub struct Pause {
     pub reason: String,
     /// When the trouble began.
     pub since: Timestamp,
+    /// When it was last met.
+    pub at: Timestamp,
     /// How many tries in a row have failed.
     pub attempts: u32,
     /// When to try again. A busy resource has no such time: its worker is queueing for the lock.
@@ -50,7 +53,7 @@ pub struct Pause {
 
 impl Pause {
     fn holds(&self, now: Timestamp) -> bool {
-        self.until.is_none_or(|until| until > now)
+        self.until.is_none_or(|until| until > now && !backoff::has_clock_gone_back(self.at, now))
     }
 }
 
@@ -99,7 +102,9 @@ pub struct Queue {
     /// The deadline of each worker and chore that is at work.
     pub running: BTreeMap<String, Instant>,
     /// When something last moved forward.
-    pub moved: Option<Instant>,
+    pub moved: Timestamp,
+    /// In a `run`, for how long after that a wait may end and still be sat out.
+    pub max_wait: Option<Duration>,
     /// Whether workers are to take no more work.
     pub draining: bool,
 }
@@ -144,6 +149,20 @@ impl Queue {
         pauses?.into_iter().min_by_key(|pause| pause.until)
     }
 
+    /// The time after which a wait that ends is left to the next `run`.
+    pub fn cutoff(&self) -> Timestamp {
+        self.max_wait.map_or(Timestamp::MAX, |max_wait| clock::after(self.moved, max_wait))
+    }
+
+    /// Whether the waits that keep the worker of `resource` from a step end by the cutoff.
+    pub fn is_in_time(&self, due: &Due, resource: &str, now: Timestamp) -> bool {
+        let keys = due.step.service.as_deref().into_iter().chain([resource]);
+        let pauses = keys
+            .filter_map(|key| self.pauses.get(key))
+            .filter(|pause| !backoff::has_clock_gone_back(pause.at, now));
+        pauses.filter_map(|pause| pause.until).chain(due.at).all(|end| end <= self.cutoff())
+    }
+
     /// The step that the worker of `resource` should do now, and for which packages.
     pub fn pick(
         &self,
@@ -155,6 +174,7 @@ impl Queue {
         let is_ready = |(id, due): &(&str, &Due)| {
             due.at.is_none_or(|at| at <= now)
                 && !self.open.contains(*id)
+                && self.is_in_time(due, resource, now)
                 && self.pause_at(&due.step, resource, now).is_none()
         };
         let turn = |(_, due): &(&str, &Due)| (due.attempts, due.created);

@@ -48,6 +48,9 @@ pub fn run(
     supervisor.beat();
     attendants.extend([attend(Box::new(Clerk::open_up(hub)?)), auditor]);
     hub.note_progress();
+    if let Mode::Run(max_wait) = mode {
+        hub.queue.lock().max_wait = Some(max_wait);
+    }
     if mode != Mode::Settle {
         thread::scope(|scope| {
             for lane in &hub.lanes {
@@ -81,7 +84,7 @@ impl Supervisor<'_> {
             self.beat();
             let mut queue = self.hub.queue.lock();
             end_if_hung(&queue);
-            if matches!(mode, Mode::Run(max_wait) if !self.can_move(&queue, max_wait)) {
+            if mode != Mode::Watch && !self.can_move(&queue) {
                 return;
             }
             self.hub.stirred.wait_for(&mut queue, TICK);
@@ -100,13 +103,12 @@ impl Supervisor<'_> {
         }
     }
 
-    fn can_move(&self, queue: &Queue, max_wait: Duration) -> bool {
-        let patience =
-            max_wait.saturating_sub(queue.moved.map_or(Duration::ZERO, |at| at.elapsed()));
+    fn can_move(&self, queue: &Queue) -> bool {
         let now = self.hub.now();
+        let patience = clock::between(now, queue.cutoff());
         let comes_in_time = |lane: &Lane, due: &Due| match queue.ready_at(due, lane, now) {
-            Some(at) if due.awaits_person => at <= now,
-            Some(at) => clock::between(now, at) <= patience,
+            Some(at) if due.awaits_person && at > now => false,
+            Some(_) => lane.resources.iter().any(|resource| queue.is_in_time(due, resource, now)),
             None => self.hub.desk().settings().on_busy == OnBusy::Wait && !patience.is_zero(),
         };
         let is_expected = |at: Instant| {

@@ -49,6 +49,11 @@ impl Seen {
         Ok(Self { keys, hashes, stamp: listing.content_stamp })
     }
 
+    /// Whether the author's files include one of this name, in any letter case.
+    pub fn has(&self, name: &str) -> bool {
+        self.hashes.keys().any(|path| path.eq_ignore_ascii_case(name))
+    }
+
     /// The files that differ in `later`.
     pub fn changed_in<'a>(&'a self, later: &'a Self) -> BTreeSet<&'a str> {
         let paths = self
