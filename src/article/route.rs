@@ -1,6 +1,8 @@
 //! Which steps an article has, and in what order. Pure.
 
 use crate::engine::Step;
+use crate::package::edits::Seen;
+use crate::package::names::ARTICLE;
 use crate::package::progress::{Course, Progress};
 use crate::package::state::State;
 use crate::target::Target;
@@ -130,7 +132,14 @@ impl Task {
             Self::Prepare => making(lanes::DESK, State::Preparing, "the files are in order"),
             Self::Fetch => making(lanes::WEB, State::Preparing, ""),
             Self::Write => {
-                Step { subject: Some(lanes::LLM), ..making(lanes::LLM, State::Writing, "") }
+                let has_text = (Seen::default().changed_in(&progress.files).iter())
+                    .any(|name| name.eq_ignore_ascii_case(ARTICLE));
+                Step {
+                    subject: Some(lanes::LLM),
+                    // An outage pauses the briefs, and no article that can do without the model.
+                    service: (!has_text).then(|| "llm briefs".into()),
+                    ..making(lanes::LLM, State::Writing, "")
+                }
             }
             Self::Illustrate => {
                 match progress.article.as_ref().and_then(|article| article.checkpoint.clone()) {

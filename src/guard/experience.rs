@@ -7,33 +7,11 @@ use regex::Regex;
 
 use crate::document::{Block, BlockKind, Document, Inline, flatten, text_of};
 use crate::problem::Problem;
-use crate::text;
+use crate::{credentials, text};
 
-/// A sentence that says its writer did something.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Claim {
-    /// The line on which its paragraph starts.
-    pub line: usize,
-    /// The sentence.
-    pub sentence: String,
-}
-
-impl Claim {
-    /// The claim as a finding. The caller names the file.
-    pub fn finding(&self) -> Problem {
-        let sentence = text::shorten(&self.sentence, 80);
-        Problem::new(
-            format!(
-                "the model wrote of something done that the brief does not report: \"{sentence}\""
-            ),
-            "Reword it and write `state: retry`, or write `state: approved` if it is true",
-        )
-        .at_line(self.line)
-    }
-}
-
-/// The claims in `document` that `brief` does not support. Quotations and code make none.
-pub fn unsupported(document: &Document, brief: &str) -> Vec<Claim> {
+/// The claims in `document` that `brief` does not support. Quotations and code make none. The
+/// caller names the file.
+pub fn inspect(document: &Document, brief: &str) -> Vec<Problem> {
     let brief = text::fold(brief);
     let reports: Vec<_> = sentences(&brief).filter(|report| !DENIAL.is_match(report)).collect();
     let is_unsupported = |sentence: &str| {
@@ -48,10 +26,17 @@ pub fn unsupported(document: &Document, brief: &str) -> Vec<Claim> {
     let mut prose = Vec::new();
     gather(&document.blocks, &mut prose);
     document.footnotes.iter().for_each(|footnote| gather(footnote, &mut prose));
-    let claims = prose.iter().flat_map(|(line, words)| {
-        sentences(words).map(|sentence| Claim { line: *line, sentence: sentence.to_owned() })
-    });
-    claims.filter(|claim| is_unsupported(&claim.sentence)).collect()
+    let all = prose.iter().flat_map(|(line, words)| sentences(words).map(|it| (*line, it)));
+    all.filter(|(_, sentence)| is_unsupported(sentence)).map(finding).collect()
+}
+
+fn finding((line, sentence): (usize, &str)) -> Problem {
+    let sentence = text::shorten(&credentials::redact(sentence), 80);
+    Problem::new(
+        format!("the model wrote of something done that the brief does not report: \"{sentence}\""),
+        "Reword it and write `state: retry`, or write `state: approved` if it is true",
+    )
+    .at_line(line)
 }
 
 /// One sort of thing that people do: how an article claims it, and how a brief reports it.
@@ -172,7 +157,7 @@ mod tests {
     use super::*;
 
     fn claims(markdown: &str, brief: &str) -> usize {
-        unsupported(&crate::document::parse(markdown).unwrap(), brief).len()
+        inspect(&crate::document::parse(markdown).unwrap(), brief).len()
     }
 
     #[test]

@@ -128,18 +128,3 @@ pub fn generated(bytes: &[u8]) -> Result<Generated, Problem> {
         pixels: Digest::of_json(&(width, height, Digest::of(pixels.as_raw()))),
     })
 }
-
-/// [`Generated::png`] alone.
-pub fn clean_png(bytes: &[u8]) -> Result<Vec<u8>, Problem> {
-    generated(bytes).map(|picture| picture.png)
-}
-
-/// [`Generated::is_flat`] alone.
-pub fn is_flat(bytes: &[u8]) -> Result<bool, Problem> {
-    generated(bytes).map(|picture| picture.is_flat)
-}
-
-/// [`Generated::pixels`] alone.
-pub fn pixel_digest(bytes: &[u8]) -> Result<Digest, Problem> {
-    generated(bytes).map(|picture| picture.pixels)
-}

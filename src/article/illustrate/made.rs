@@ -7,11 +7,11 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::generated::{self as picture, Generated};
 use crate::article::ledger::Recipe;
 use crate::hash::Digest;
 use crate::package::names::GENERATED;
 use crate::picture::card::{self, Card};
+use crate::picture::{self, Generated};
 use crate::problem::Problem;
 use crate::{durable, record, text};
 

@@ -1,7 +1,6 @@
 //! The `illustrate` step: the cover and the chapters' pictures, each with a record from which it
 //! can be made again.
 
-mod generated;
 mod job;
 mod judge;
 mod made;

@@ -5,7 +5,6 @@ use std::collections::VecDeque;
 
 use serde::Serialize;
 
-use super::generated::{self as picture, Generated};
 use super::job::{self, Errand, Gpu, Memo};
 use super::judge;
 use super::made::{Fresh, Keys, Origin, Slot};
@@ -15,6 +14,7 @@ use crate::desk::Desk;
 use crate::hash::Digest;
 use crate::once;
 use crate::package::Package;
+use crate::picture::{self, Generated};
 use crate::services::comfyui::{Comfyui, File, Size};
 use crate::stop::Stop;
 

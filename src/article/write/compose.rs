@@ -8,7 +8,6 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::length::Length;
-use super::notebook::Filled;
 use super::prose::{self, language_name};
 use super::scribe::{Scribe, Verdict};
 use crate::problem::Problem;
@@ -47,8 +46,11 @@ struct Planned {
 }
 
 impl Draft {
-    pub fn title(&self) -> &str {
-        &self.outline.title
+    /// Each stretch of the article's text that the model supplied.
+    pub fn pieces(&self) -> impl Iterator<Item = &str> {
+        let Outline { title, lead, chapters } = &self.outline;
+        let headings = chapters.iter().map(|plan| &plan.heading);
+        [title, lead].into_iter().chain(headings).chain(&self.chapters).map(String::as_str)
     }
 
     /// The text of `article.md`. The title is front matter, which a manifest's `title` overrides.
@@ -61,12 +63,17 @@ impl Draft {
 }
 
 /// Refuses a brief that no model could follow. The caller names the place.
-pub fn check_brief(brief: &str) -> Result<(), Problem> {
+pub fn check_brief(brief: &str, needed: Option<usize>) -> Result<(), Problem> {
     let remedy = "Shorten it, or write article.md yourself";
     if brief.chars().count() > LONGEST_BRIEF {
         Err(Problem::new(format!("`brief` is longer than {LONGEST_BRIEF} characters"), remedy))
     } else if Length::asked_in(brief, false).characters() > LONGEST_ARTICLE {
         Err(Problem::new(format!("`brief` asks for over {LONGEST_ARTICLE} characters"), remedy))
+    } else if needed > Some(MOST_CHAPTERS) {
+        let what = format!(
+            "`illustrations` needs more than the {MOST_CHAPTERS} chapters that a brief gets"
+        );
+        Err(Problem::new(what, "Illustrate earlier chapters, or write article.md yourself"))
     } else {
         Ok(())
     }
@@ -89,15 +96,15 @@ pub fn article(
             let context = json!({
                 "brief": brief, "title": title, "language": language_name(language),
                 "length": length.to_string(), "fewest": fewest,
-                "most": (length.characters() / 700).min(MOST_CHAPTERS).max(fewest),
+                "most": (length.characters() / 700).clamp(fewest, MOST_CHAPTERS),
             });
             let prompt = scribe.prompt("outline", &context)?;
             let outline =
                 scribe.structured("outline", prompt, &Shape::named("outline"), |outline| {
                     check_outline(outline, brief, title, fewest)
                 })?;
-            // What was filled in described another text.
-            scribe.notebook.filled = Filled::default();
+            // These described another text. Its pictures stay until their keys are edited.
+            (scribe.notebook.filled.description, scribe.notebook.filled.tags) = (None, None);
             Draft { brief: brief.to_owned(), outline, chapters: Vec::new() }
         }
     };
@@ -134,10 +141,9 @@ fn chapter(
             _ => &answer,
         };
         let text = text.trim().to_owned();
-        let checked = prose::read(&text, brief).and_then(|read| length.check(&read).map(|()| read));
-        match checked {
+        match prose::read(&text, brief).and_then(|read| length.check(&read)) {
             _ if chapters.contains(&text) => Verdict::Bad("it repeats an earlier chapter".into()),
-            Ok(read) => prose::weigh(text, &read, brief),
+            Ok(()) => prose::weigh(text.clone(), &text, brief),
             Err(why) => Verdict::Bad(why),
         }
     })
@@ -158,21 +164,23 @@ fn check_outline(
     outline.lead = text::one_line(&outline.lead);
     outline.chapters.iter_mut().for_each(|plan| plan.heading = tidy(&plan.heading));
 
-    let most = MOST_CHAPTERS.max(fewest);
     let headings: BTreeSet<_> = outline.chapters.iter().map(|plan| plan.heading.as_str()).collect();
     let mut lines =
         headings.iter().copied().chain(title.is_none().then_some(outline.title.as_str()));
-    if !(fewest..=most).contains(&outline.chapters.len()) {
+    if !(fewest..=MOST_CHAPTERS).contains(&outline.chapters.len()) {
         let count = outline.chapters.len();
-        return Verdict::Bad(format!("it has {count} chapters, and {fewest} to {most} are wanted"));
+        return Verdict::Bad(format!(
+            "it has {count} chapters, and {fewest} to {MOST_CHAPTERS} are wanted"
+        ));
     } else if headings.len() < outline.chapters.len() {
         return Verdict::Bad("two chapters have the same heading".into());
     } else if !lines.all(|line| (1..=120).contains(&line.chars().count())) {
         return Verdict::Bad("the title and each heading must have 1 to 120 characters".into());
     }
-    let shown = [outline.title.as_str(), &outline.lead].into_iter().chain(headings);
-    match prose::read(&Vec::from_iter(shown).join("\n\n"), brief) {
-        Ok(read) => prose::weigh(outline, &read, brief),
+    let shown = [outline.lead.as_str(), &outline.title].into_iter().chain(headings);
+    let shown = Vec::from_iter(shown).join("\n\n");
+    match prose::read(&shown, brief) {
+        Ok(_) => prose::weigh(outline, &shown, brief),
         Err(why) => Verdict::Bad(why),
     }
 }

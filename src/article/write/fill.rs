@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::notebook::Filled;
+use super::notebook::Notebook;
 use super::prose::{self, language_name};
 use super::scribe::{Scribe, Verdict};
 use crate::article::illustrate::{self, Slot};
@@ -35,15 +35,16 @@ pub struct Gaps {
 }
 
 impl Gaps {
-    /// The gaps in `source` that `filled` leaves. Once an article is released, only a picture that
-    /// its author newly asks for is one: adding a model to the desk changes no old article.
+    /// The gaps in `source` that `notebook` leaves. Once an article is released, only what its
+    /// author newly asks for is one: adding a model to the desk changes no old article.
     pub fn of(
         desk: &Desk,
         package: &Package,
         source: &Source,
-        filled: &Filled,
+        notebook: &Notebook,
     ) -> Result<Self, Stop> {
         let (keys, is_new) = (&source.keys, !illustrate::is_released(package));
+        let (filled, may_describe) = (&notebook.filled, is_new || notebook.draft.is_some());
         let is_bare = keys.illustrations.is_none()
             && source.document.pictures().is_empty()
             && filled.chapters.is_none();
@@ -58,8 +59,8 @@ impl Gaps {
         let will_draw = !drawings.is_empty() || chapters.is_some();
         Ok(Self {
             genre: is_new && will_draw && keys.genre.is_none() && filled.genre.is_none(),
-            description: is_new && keys.description.is_none() && filled.description.is_none(),
-            tags: is_new && keys.tags.is_none() && filled.tags.is_none(),
+            description: may_describe && keys.description.is_none() && filled.description.is_none(),
+            tags: may_describe && keys.tags.is_none() && filled.tags.is_none(),
             prompts: promptless.map(|wish| wish.slot).chain(chosen).collect(),
             chapters,
         })
@@ -155,10 +156,8 @@ impl Details {
         if !(1..=LONGEST_DESCRIPTION).contains(&count) {
             return Err(format!("the description has {count} characters"));
         }
-        match prose::weigh(description, &read, excerpt) {
-            Verdict::Good(description) => Ok(description),
-            Verdict::Doubtful(_, why) | Verdict::Bad(why) => Err(why),
-        }
+        let finding = prose::findings(&description, excerpt).into_iter().next();
+        finding.map_or(Ok(description), |finding| Err(finding.what))
     }
 
     fn tags(&self) -> Result<Vec<String>, String> {

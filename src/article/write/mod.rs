@@ -18,22 +18,21 @@ use super::source::Source;
 use crate::cx::Cx;
 use crate::desk::Desk;
 use crate::desk::settings::production;
-use crate::guard::experience::{self, Claim};
+use crate::durable;
 use crate::hash::Digest;
 use crate::package::Package;
 use crate::package::names::ARTICLE;
 use crate::stop::Stop;
 use crate::yaml::values::List;
-use crate::{document, durable};
 
-/// How many of the first wait of `retry` an article that came with its text gives a silent model.
+/// An article that came with its text waits for a silent model this many times `retry.first`.
 const PATIENCE: u32 = 4;
 
 /// Whether the article needs the language model. Asked by `prepare`, and again by `release`.
 pub fn is_needed(desk: &Desk, package: &Package, source: &Source) -> bool {
     let has_gaps = || -> Result<bool, Stop> {
-        let filled = Notebook::read(package.folder())?.filled;
-        Ok(Gaps::of(desk, package, source, &filled)? != Gaps::default())
+        let notebook = Notebook::read(package.folder())?;
+        Ok(Gaps::of(desk, package, source, &notebook)? != Gaps::default())
     };
     // Records that cannot be read fail the step, with the reason.
     source.markdown.is_none() || (desk.settings().llm.is_some() && has_gaps().unwrap_or(true))
@@ -46,9 +45,10 @@ pub fn run(desk: &Desk, package: &mut Package, cx: &Cx) -> Result<(), Stop> {
     super::prepare::validate(desk, &source)?;
     let Some(settings) = &desk.settings().llm else { return Ok(()) };
     if let (None, Some(brief)) = (&source.markdown, &source.keys.brief) {
-        compose::check_brief(brief).map_err(|problem| source.manifest.blame("brief", problem))?;
-        let mut scribe = Scribe::new(settings, desk, package, cx)?;
         let needed = source.keys.illustrations.iter().flatten().map(|it| it.chapter).max();
+        compose::check_brief(brief, needed)
+            .map_err(|problem| source.manifest.blame("brief", problem))?;
+        let mut scribe = Scribe::new(settings, desk, package, cx)?;
         let markdown = compose::article(&mut scribe, brief, source.keys.title.as_deref(), needed)?;
         hand_over(package, &markdown)?;
         source = Source::read(package.folder())?;
@@ -67,21 +67,14 @@ pub fn fill_in(package: &Package, source: &mut Source) -> Result<(), Stop> {
     Ok(())
 }
 
-/// Stops for review if a sentence of the model's claims what the brief does not report. What the
-/// author has written since is the author's own word.
+/// Stops for review if words of the model's claim what the brief does not report, or are chat that
+/// the guards would miss in the middle of an article. What the author writes later is the author's.
 pub fn pass_guards(package: &Package, source: &Source) -> Result<(), Stop> {
     let Some(draft) = Notebook::read(package.folder())?.draft else { return Ok(()) };
     let brief = source.keys.brief.as_ref().unwrap_or(&draft.brief);
-    let claims = |markdown: &str, title: &str| -> Result<Vec<Claim>, Stop> {
-        let (title, body) = (document::parse(title)?, document::parse(markdown)?);
-        Ok([title, body].iter().flat_map(|part| experience::unsupported(part, brief)).collect())
-    };
     let markdown = source.markdown.as_deref().unwrap_or_default();
-    let models = claims(&draft.markdown(), draft.title())?;
-    let mut standing = claims(markdown, source.title())?;
-    standing.retain(|claim| models.iter().any(|own| own.sentence == claim.sentence));
-    let findings = standing.iter().map(|claim| claim.finding().in_file(ARTICLE));
-    package.progress.approvals.require(Digest::of(markdown), findings.collect())
+    let findings = prose::still_standing(draft.pieces(), markdown, brief);
+    package.progress.approvals.require(Digest::of(markdown), findings)
 }
 
 /// Writes `article.md`, unless a person has meanwhile. From here on it is the author's.
@@ -104,15 +97,13 @@ fn fill_gaps(
     cx: &Cx,
 ) -> Result<(), Stop> {
     let notebook = Notebook::read(package.folder())?;
-    let gaps = Gaps::of(desk, package, source, &notebook.filled)?;
+    let gaps = Gaps::of(desk, package, source, &notebook)?;
     let tried = package.progress.halts.get(&Task::Write.name()).map_or(0, |halt| halt.tried_ms);
-    let is_patient = Duration::from_millis(tried) < desk.settings().retry.first.0 * PATIENCE;
+    // An article that waited for the model to write it may as well wait to be finished.
+    let is_patient = notebook.draft.is_some()
+        || Duration::from_millis(tried) < desk.settings().retry.first.0 * PATIENCE;
     let optional = |what: &str, ask: &dyn Fn(&mut Scribe<'_>) -> Result<(), Stop>| {
         match Scribe::new(settings, desk, package, cx).and_then(|mut scribe| ask(&mut scribe)) {
-            // The article waited for this model to write it, and may as well wait to be finished.
-            Err(stop @ (Stop::Outage { .. } | Stop::Login(_))) if notebook.draft.is_some() => {
-                Err(stop)
-            }
             // An outage would pause the model, and so hold back every article behind this one.
             Err(Stop::Outage { reason, .. }) if is_patient => Err(Stop::Later(reason)),
             Err(stop @ (Stop::Outage { .. } | Stop::Login(_) | Stop::Invalid(_))) => {

@@ -1,8 +1,12 @@
 //! What any piece of text from the model must be before it is kept.
 
 use super::scribe::Verdict;
+use crate::desk::settings::guards::Guards;
 use crate::document::{self, BlockKind, Document};
+use crate::guard::article::{self, Subject};
 use crate::guard::experience;
+use crate::package::names::ARTICLE;
+use crate::problem::Problem;
 use crate::text;
 
 /// A document's language as a prompt names it.
@@ -33,11 +37,56 @@ pub fn read(piece: &str, known: &str) -> Result<Document, String> {
     }
 }
 
-/// A piece that claims a deed is worth asking for again. If the claim stays, the guards will show
-/// it to a person, who alone can know whether it is true.
-pub fn weigh<T>(piece: T, read: &Document, known: &str) -> Verdict<T> {
-    match experience::unsupported(read, known).first() {
-        Some(claim) => Verdict::Doubtful(piece, claim.finding().what),
-        None => Verdict::Good(piece),
+/// What the guards find in a piece by itself, with the claims that `known` does not support.
+pub fn findings(piece: &str, known: &str) -> Vec<Problem> {
+    let document = document::parse(piece).unwrap_or_default();
+    [guards(piece, &document), experience::inspect(&document, known)].concat()
+}
+
+/// A piece with a finding is worth asking for again. If the finding stays, a person will see it,
+/// who alone can know whether it is a fault.
+pub fn weigh<T>(answer: T, piece: &str, known: &str) -> Verdict<T> {
+    match findings(piece, known).into_iter().next() {
+        Some(finding) => Verdict::Doubtful(answer, finding.what),
+        None => Verdict::Good(answer),
     }
+}
+
+/// The findings in the model's `pieces` whose words are still in `article`, at their lines there,
+/// apart from those that the guards make on the whole article.
+pub fn still_standing<'a>(
+    pieces: impl Iterator<Item = &'a str>,
+    article: &str,
+    brief: &str,
+) -> Vec<Problem> {
+    let whole = document::parse(article).unwrap_or_default();
+    let (reported, claims) = (guards(article, &whole), experience::inspect(&whole, brief));
+    let mut standing = Vec::new();
+    for piece in pieces {
+        for finding in findings(piece, brief) {
+            // A claim quotes its sentence, so it is recognised even in an edited paragraph.
+            let claim = claims.iter().find(|claim| claim.what == finding.what);
+            let unedited = || {
+                let words = piece.lines().nth(finding.line?.checked_sub(1)?)?;
+                Some(text::line_at(article, article.find(words)?))
+            };
+            let Some(line) = claim.and_then(|claim| claim.line).or_else(unedited) else { continue };
+            standing.push(finding.in_file(ARTICLE).at_line(line));
+        }
+    }
+    standing.retain(|finding| !reported.contains(finding));
+    standing
+}
+
+fn guards(markdown: &str, document: &Document) -> Vec<Problem> {
+    let subject = Subject {
+        markdown,
+        document,
+        title: "",
+        description: None,
+        tags: &[],
+        genre: None,
+        manifest: "",
+    };
+    article::inspect(&subject, &Guards::default())
 }

@@ -125,8 +125,8 @@ fn holds_graph(png: &[u8]) -> bool {
 #[ignore = "conformance"]
 fn a_real_servers_picture_loses_its_graph_and_is_seen_to_be_flat() {
     let real = fs::read(corpus::data("recordings/comfyui/success.png")).unwrap();
-    assert!(holds_graph(&real) && !holds_graph(&picture::clean_png(&real).unwrap()));
-    assert!(picture::is_flat(&real).unwrap());
+    let cleaned = picture::generated(&real).unwrap();
+    assert!(holds_graph(&real) && !holds_graph(&cleaned.png) && cleaned.is_flat);
 }
 
 #[test]

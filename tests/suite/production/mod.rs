@@ -1,1 +1,10 @@
-//! Tests of production.
+//! The production line: the language model, ComfyUI, and making a picture again.
+
+mod clients;
+mod gpu;
+mod ledger;
+mod pictures;
+mod regenerate;
+mod scene;
+mod sweeps;
+mod writing;
