@@ -99,7 +99,9 @@ impl Shape {
 
 /// Whether a word starts here. The last character of an escape, `\n` or `%3D`, belongs to none.
 fn starts_word(run: &str, start: usize) -> bool {
-    match run.as_bytes()[..start] {
+    let (before, rest) = run.as_bytes().split_at(start);
+    match before {
+        _ if !rest.first().is_some_and(u8::is_ascii_alphabetic) => false,
         [] | [.., b'\\', _] | [.., b'%', _, _] => true,
         [.., before] => !before.is_ascii_alphanumeric(),
     }

@@ -5,7 +5,7 @@
 
 use std::sync::LazyLock;
 
-use regex::Regex;
+use regex::{Match, Regex};
 
 use super::{finding, pattern};
 use crate::document::{Block, BlockKind, Document, Inline, flatten, text_of};
@@ -59,6 +59,8 @@ static CLOSING: LazyLock<Regex> = LazyLock::new(|| {
             "(必要|ご希望|ご要望)(であれば|でしたら|があれば|なら|に応じて)[^。]*{aspect}[^。]*(できます|可能です|いたします)"
         ),
         "(作成|修正|調整|追加|生成|お作り|ご用意)(いた)?しましょうか",
+        "(他|ほか)に(も|何か)*お手伝いできること|^以上が(ご依頼の|作成した)(記事|原稿)",
+        "let me know if you need anything else|is there anything else (i can|you)",
         "(would you like|do you want) me to ",
         "if you(['’]d| would)? (like|want|need) me to ",
         &format!("if you(['’]d| would)? (like|want), i can (also )?{rework}"),
@@ -96,16 +98,29 @@ pub(super) fn inspect(document: &Document) -> Vec<Problem> {
     preambles.chain(offers).collect()
 }
 
+/// Whether a paragraph is chatter. Its first or last line alone can be, where no blank line parts
+/// it from the article.
 fn says(block: &Block, chatter: &Regex) -> bool {
     let BlockKind::Paragraph(run) = &block.kind else { return false };
-    let words = text_of(run);
-    if words.chars().nth(LONGEST_CHARS).is_some()
-        || flatten(run).any(|inline| matches!(inline, Inline::Link(_)))
-    {
-        return false;
-    }
-    let words = without_quotations(&text::fold(&text::one_line(&words)));
-    chatter.is_match(words.trim()) && !TO_READERS.is_match(&words)
+    let lines = || run.split(|inline| matches!(inline, Inline::Wrap { .. } | Inline::Break));
+    [Some(run.as_slice()), lines().next(), lines().next_back()].into_iter().flatten().any(|run| {
+        let words = text_of(run);
+        if words.chars().nth(LONGEST_CHARS).is_some()
+            || flatten(run).any(|inline| matches!(inline, Inline::Link(_)))
+        {
+            return false;
+        }
+        let words = without_quotations(&text::fold(&text::one_line(&words)));
+        chatter.find(&words).is_some_and(|found| !TO_READERS.is_match(sentences_of(&words, found)))
+    })
+}
+
+/// The whole sentences that a match touches.
+fn sentences_of<'a>(words: &'a str, found: Match) -> &'a str {
+    const STOPS: [char; 4] = ['。', '.', '!', '?'];
+    let start = words[..found.start()].rfind(STOPS).unwrap_or(0);
+    let last = found.start() + found.as_str().trim_end_matches(STOPS).len();
+    &words[start..words[last..].find(STOPS).map_or(words.len(), |length| last + length)]
 }
 
 /// The words with each quotation emptied: an article may well quote what a model said.

@@ -29,9 +29,11 @@ static PLACEHOLDER: LazyLock<Regex> = LazyLock::new(|| {
     let alternatives = [
         &format!(r"[\[［【]ここに{within}[\]］】]"),
         &format!("{open}ここに{within}{fill}{close}"),
-        &format!(r"[\[［]{within}を(ここに)?(挿入|記入)[\]］]|{open}(後|あと)で(書く|追記){close}"),
+        &format!(
+            r"[\[［]{within}(を(ここに)?(挿入|記入)|(画像|写真|図|リンク)挿入)[\]］]|{open}(後|あと)で(書く|追記){close}"
+        ),
         &format!(r"\[{field}\]|^ここに[^。、]*(が入ります|を挿入|を記入)。?$"),
-        r"(?i-u:\[(insert|your|placeholder)[ :_][a-z0-9 ,.'/:_-]+\]|\[(add|enter|put) [a-z ,'/-]+ here\])",
+        r"(?i-u:\[(insert|your|placeholder)[ :_][a-z0-9 ,.'/:_-]+\]|\[((add|enter|put) [a-z ,'/-]+|[a-z ]+ goes|image|link|url) here\])",
         r"(?i-u:\[(company|author|product|brand)[ _]name\]|\[placeholder\]|lorem ipsum dolor)",
         &format!(r"[\[【](TODO|TBD|FIXME)([:：]{within})?[\]】]|^(TODO|TBD|FIXME)([:：]|$)"),
         // Neither a Hugo shortcode, `{{< x >}}`, nor a workflow's `${{ x }}`.

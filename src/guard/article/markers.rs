@@ -56,8 +56,8 @@ fn has_stray_bold(line: &str) -> bool {
         let (before, after) = (&line[..start], &line[start + marker.len()..]);
         let is_mask = before.ends_with('*') || after.starts_with("**");
         let is_glob = before.ends_with('/') || after.starts_with('/');
-        let is_named = before.ends_with(['「', '"', '“', '(', '（'])
-            && after.starts_with(['」', '"', '”', ')', '）']);
+        let is_named = before.ends_with(['「', '"', '“', '(', '（', '['])
+            && after.starts_with(['」', '"', '”', ')', '）', ']']);
         let is_python = after.starts_with("kw") || after.starts_with('=');
         !(is_mask || is_glob || is_named || is_python || is_power(before, after))
     })

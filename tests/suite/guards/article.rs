@@ -53,6 +53,7 @@ fn what_people_write_on_purpose_passes() {
         "誤りや修正すべき点があればコメントでお知らせください。",
         "必要であれば設定を変更できます。",
         "Let me know if you have any questions!",
+        "If you'd like me to cover ferns next, say so in the comments.",
         "`<think>`タグと`{{ name }}`と`**`を説明します。",
         r"\*\*太字\*\*と\[ここに名前\]と書きます。",
         "（ここに書いた内容は私見です）",
