@@ -70,6 +70,8 @@ impl Report {
             [source.manifest.refuse_other_kinds(), prepare::validate(&assumed(desk), source)];
         let mut problems: Vec<_> = validated.into_iter().filter_map(Result::err).collect();
         problems.par_extend(broken);
+        let assets = assumed_assets(desk, &source.document);
+        let changes = |target| in_order(render::render(&source.document, target, &assets).changes);
         let Outline { characters, chapters } = Outline::of(source);
         let targets = source.keys.targets.as_deref().unwrap_or(&Target::ALL);
         Self {
@@ -80,7 +82,7 @@ impl Report {
             findings: located(prepare::findings(desk, source)),
             held: located(holds(source)),
             remarks: remarks(source),
-            changes: targets.iter().map(|&target| (target, changes(source, target))).collect(),
+            changes: targets.iter().map(|&target| (target, changes(target))).collect(),
         }
     }
 
@@ -124,20 +126,20 @@ fn remarks(source: &Source) -> Vec<Remark> {
     in_order(source.document.remarks.iter().cloned().chain(unchecked))
 }
 
-fn changes(source: &Source, target: Target) -> Vec<Remark> {
-    let assets = Assets { embeds: assumed_cards(&source.document), ..Assets::default() };
-    in_order(render::render(&source.document, target, &assets).changes)
-}
-
-/// The cards of a document, as if note had registered them. It will have, before it gets its copy.
-pub fn assumed_cards(document: &Document) -> BTreeMap<String, Embed> {
+/// What the copies can count on by the time that they are sent: note will have registered the
+/// cards, and a public blog will be there for relative links to lead to.
+pub fn assumed_assets(desk: &Desk, document: &Document) -> Assets {
     let card = |block: &Block| match &block.kind {
         BlockKind::Card(url) => {
             Some((url.clone(), Embed { service: String::new(), key: String::new() }))
         }
         _ => None,
     };
-    document.all_blocks().into_iter().filter_map(card).collect()
+    Assets {
+        embeds: document.all_blocks().into_iter().filter_map(card).collect(),
+        home: desk.settings().blog.as_ref().map(|blog| blog.url.0.clone()),
+        ..Assets::default()
+    }
 }
 
 fn in_order(remarks: impl IntoIterator<Item = Remark>) -> Vec<Remark> {

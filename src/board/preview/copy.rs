@@ -11,7 +11,7 @@ use minijinja::value::{Serde, Value};
 
 use super::{file, fill, note};
 use crate::desk::Desk;
-use crate::ops::check::assumed_cards;
+use crate::ops::check::assumed_assets;
 use crate::problem::Problem;
 use crate::render::{self, Assets};
 use crate::target::Target;
@@ -50,8 +50,7 @@ pub fn copy_page(desk: &Desk, sample: &Sample, target: Target) -> Result<String,
     let Sample { heading, document, pictures, .. } = sample;
     let rendered = || {
         let pictures = pictures.iter().map(|(src, picture)| (src.clone(), blog::beside(picture)));
-        let (pictures, embeds) = (pictures.collect(), assumed_cards(document));
-        let assets = Assets { pictures, embeds, ..Assets::default() };
+        let assets = Assets { pictures: pictures.collect(), ..assumed_assets(desk, document) };
         render::render(document, target, &assets).body
     };
     let body = match target {
