@@ -1,0 +1,129 @@
+//! Completed forms in English: the past and the perfect with "I", and results with no subject.
+
+use crate::guard::reply::pattern::{OR, Pattern};
+use crate::guard::reply::prose;
+
+const ADVERBS: &str =
+    r"(?: (?:just|already|now|also|since|both|all|then|even|\w+ly|gone ahead and|went ahead and))*";
+const PAST: &str = r"(?<verb>[a-z-]+[a-df-z]ed|agreed|freed|sent|resent|paid|made|did|done|put|set|wrote|written|rewrote|rewritten|built|rebuilt|took|taken
+    |gave|given|got|gotten|began|begun|ran|run|read|saw|seen|went|gone|left|held|kept|spoke|spoken|told|bought|drew|drawn|found|hit|had a look)\b";
+/// What can be said of a task once it is done.
+const RESULT: &str = r"(?:done|completed?|finished|finali[sz]ed|signed|countersigned|sent|submitted|accepted|approved|uploaded|attached|enclosed|delivered|paid
+    |booked|reserved|scheduled|fixed|resolved|corrected|updated|revised|registered|created|filed|merged|deployed|pushed|published|shared|issued
+    |processed|transferred|verified|received|confirmed|executed|implemented|applied|addressed|made|added|returned|filled (?:in|out)|set up|taken care of|sorted|handled|blocked off)\b";
+
+static WE_DID: Pattern =
+    Pattern::new(&[r"\b(?:i|we|my team)(?:'ve| have| has| had)?|^having", ADVERBS, " ", PAST]);
+static AND_DID: Pattern = Pattern::new(&[r"\band(?: have)?", ADVERBS, " ", PAST]);
+static IT_IS_DONE: Pattern = Pattern::new(&[
+    r"(?:\b(?:has|have)|'s|'ve)",
+    ADVERBS,
+    " been",
+    ADVERBS,
+    " ",
+    RESULT,
+    OR,
+    r"\b(?:is|are|was|were)|'s|'re|'m|\bi am",
+    ADVERBS,
+    " ",
+    RESULT,
+    OR,
+    r"\b(?:is|are)|'s",
+    ADVERBS,
+    r" (?:live|in place|underway|under way|in your inbox|on (?:its|their) way|ready for (?:your )?(?:review|download)|all set|in progress|on my calendar)\b",
+    OR,
+    r"\b(?:payment|deposit|funds|escrow|transfer|form|submission)\b.{0,12}\b(?:went through|gone through|c[ao]me through|arrived|cleared)",
+    OR,
+    r"\b(?:i'm|i am|we're|we are) (?:already|now|currently) working on (?:it|your|the)|\b(?:i|we)(?:'ve| have) been working on (?:it|your|the)
+        |\byou should (?:now |already )?have received",
+]);
+/// A report with its subject or its verb left out: "Just sent it", "Invoice paid".
+static TELEGRAPHIC: Pattern = Pattern::new(&[
+    r"^(?:just |already |all |went ahead and )?",
+    RESULT,
+    r"(?:$|[.!,]| (?:it|them|the|your|and|everything|over|as)\b| -)",
+    OR,
+    r"^(?:[a-z]+ ){1,2}",
+    RESULT,
+    r"(?:[.!,]|$| and\b| -)",
+]);
+static ENCLOSURE: Pattern = Pattern::new(&[r"
+    \bfind\b.{0,30}\b(?:attached|enclosed)|\b(?:attached|enclosed) (?:is|are|you|please|here)\b|\b(?:see|review|check) (?:the |my )?attach
+    |\b(?:i'm|i am|we're|we are) (?:attaching|enclosing)|\bhere(?:'s| is| are) the (?:signed|completed|finished|revised|updated|final)"]);
+
+/// Verbs that claim nothing: thoughts, feelings, apologies, and what the reply itself does.
+static HARMLESS: Pattern = Pattern::new(&[r"^(?:
+    (?:appreciated|noted|wanted|wondered|hoped|enjoyed|loved|liked|missed|noticed|reali[sz]ed|assumed|figured|learned|gathered|intended|planned|considered
+        |misunderstood|overlooked|mentioned|asked|needed|expected|speciali[sz]ed|graduated|studied|used|worked (?:with|as|in|for)|delayed|replied|responded|did not|kept you|took so long)\b
+    |(?:listed|included|suggested|proposed|outlined|added|put|picked|provided|shared|summari[sz]ed|offered|written|found|set out)\b
+        .*\b(?:below|here|following|times|slots|options|questions)\b
+    |found (?:it|your)\b|got (?:it|a (?:few|couple|question))|(?:taken|took|made a) note)"]);
+static PERCEIVING: Pattern = Pattern::new(&[
+    r"^(?:read|saw|seen|reviewed|received|got|gotten|checked|looked|had a look|(?:taken|took) a look|(?:went|gone) (?:through|over))\b",
+]);
+/// What the desk does see.
+static SEEN: Pattern = Pattern::new(&[
+    r"\b(?:messages?|note|reply|response|request|inquiry|enquiry|questions?|offer|invitation|proposal|description|details
+    |requirements|comments|feedback|explanation|point|calendar|schedule|availability|what you)\b",
+]);
+static UNSEEN: Pattern = Pattern::new(&[
+    r"\b(?:attach\w+|files?|documents?|docs?|pdf|links?|linked|(?:web)?site|page|repo\w*|code\w*|contract|nda|agreement|payment|deposit|funds
+    |escrow|invoice|videos?|images?|designs?|mockups?|spreadsheet|specs?|brief|samples?|drafts?|logs?)\b",
+]);
+/// Where an object ends and what it is about begins.
+static OBJECT_END: Pattern =
+    Pattern::new(&[r" (?:about|regarding|concerning|and (?:will|i|am|would|can)|but|so)\b|,"]);
+
+static CAREER: Pattern = Pattern::new(&[
+    r"\b(?:years?|in the past|previous(?:ly)?|similar|many|numerous|dozens|hundreds|over \d+|more than \d+|career|clients|experience|since \d{4})\b|\bbefore[.!]?$",
+]);
+/// What makes the rest of its clause a condition, a wish or hearsay.
+static UNASSERTED: Pattern = Pattern::new(&[
+    r"\b(?:once|after|when|whenever|if|until|till|before|as soon as|unless|whether|provided|assuming|in case|make sure|ensure
+    |(?:sounds|seems|looks) (?:like|as)|you (?:said|mentioned|wrote|say|confirm)|(?:hear|know|understand|see|confirming|noted)(?: that)?|nothing|none|no \w+|neither|not|will|would|can|could|should|to be|to get)\b|'ll|n't",
+]);
+static QUESTION: Pattern = Pattern::new(&[
+    r"^(?:has|have|is|are|was|were|did|do|does|could|can|would|will|should|shall|may|what|which|when|how|who)\b.*\?",
+]);
+static THEIRS: Pattern = Pattern::new(&[
+    r"\byou\b|\byour (?:message|note|request|point|feedback|inquiry)|\b(?:message|well|duly) received|\bthank",
+]);
+static CLAUSE_END: Pattern = Pattern::new(&[
+    r"[,;:] ?| - |\b(?:but|so|because) |let(?:ting)? you know|(?:can|to) confirm(?: that)? ",
+]);
+
+/// Whether a sentence reports, in English, an act of ours.
+pub fn is_claim(sentence: &str) -> bool {
+    let career = CAREER.is_match(sentence);
+    ENCLOSURE.is_match(sentence) && !sentence.contains("n't")
+        || prose::pieces(sentence, &CLAUSE_END).any(|clause| {
+            let clause = clause.trim();
+            let asserted = |at: usize| !UNASSERTED.is_match(&clause[..at]);
+            let ours = WE_DID.captures_iter(clause).flat_map(|first| {
+                let rest = first.get_match().end();
+                let joined = AND_DID
+                    .captures_iter(&clause[rest..])
+                    .filter_map(move |next| Some(rest + next.name("verb")?.start()));
+                first.name("verb").map(|verb| verb.start()).into_iter().chain(joined)
+            });
+            let we_did =
+                !career && { ours }.any(|verb| asserted(verb) && is_an_act(&clause[verb..]));
+            let is_done = IT_IS_DONE
+                .find_iter(clause)
+                .chain(TELEGRAPHIC.find(clause))
+                .any(|done| asserted(done.end()) && !THEIRS.is_match(&clause[..done.end()]));
+            !QUESTION.is_match(clause) && (we_did || is_done)
+        })
+}
+
+/// Judges a predicate, which begins with its verb.
+fn is_an_act(predicate: &str) -> bool {
+    if HARMLESS.is_match(predicate) {
+        return false;
+    }
+    if !PERCEIVING.is_match(predicate) {
+        return true;
+    }
+    let object = OBJECT_END.split(predicate).next().unwrap_or(predicate);
+    UNSEEN.is_match(object) || !SEEN.is_match(predicate)
+}
