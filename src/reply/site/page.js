@@ -1,0 +1,95 @@
+// All that the desk does inside the site's pages. Only `press` changes anything.
+async ({ task, selectors, sendLabel, expected }) => {
+  const PATIENCE_MS = 5000;
+  const all = (name, within = document) => [...within.querySelectorAll(selectors[name])];
+  const outermost = (found) => found.filter((a) => !found.some((b) => a !== b && b.contains(a)));
+  const innermost = (found) => found.filter((a) => !found.some((b) => a !== b && a.contains(b)));
+  const has = (element, name) => element.matches(selectors[name]) || all(name, element).length > 0;
+  const words = (element) => (element?.innerText ?? "").trim();
+  const shown = (element) => element.checkVisibility({ visibilityProperty: true });
+
+  const bubbles = () => outermost(all("thread").flatMap((thread) => all("bubble", thread)));
+  const outsideBubbles = (element) => !bubbles().some((bubble) => bubble.contains(element));
+  const boxes = () => all("box").filter((box) => shown(box) && outsideBubbles(box));
+  const buttons = () =>
+    all("button").filter(
+      (button) =>
+        (words(button) || button.value).trim() === sendLabel && shown(button) && outsideBubbles(button),
+    );
+  // The one box and the one button, if they belong together and to nothing that must not be sent.
+  const controls = () => {
+    const [[box, otherBox], [button, otherButton]] = [boxes(), buttons()];
+    const sound =
+      box && button && !otherBox && !otherButton && box.form === button.form &&
+      ![button, button.form].some((element) => element?.closest(selectors.never));
+    return sound ? { box, button } : null;
+  };
+
+  const readBubble = (bubble) => {
+    const bodies = all("body", bubble);
+    const written = innermost(bodies.filter((body) => body.querySelector("p")));
+    const main = written.length > 0 ? written : outermost(bodies);
+    const time = all("time", bubble)[0];
+    const links = [...bubble.querySelectorAll("a[href]")].filter((a) => a.origin !== location.origin);
+    const others = outermost(bodies).filter((body) => !main.includes(body));
+    return {
+      own: has(bubble, "own"),
+      sender: words(all("sender", bubble)[0]),
+      time: time?.getAttribute("datetime") || words(time),
+      has_body: bodies.length > 0,
+      text: main.map(words).join("\n"),
+      extras: [...others.map(words), ...links.map((link) => link.href)],
+    };
+  };
+  const messages = () => bubbles().filter((bubble) => !has(bubble, "notice")).map(readBubble);
+
+  // The visible text of an element, without the parts that a client can write.
+  const siteText = (node) => {
+    if (node.nodeType === Node.TEXT_NODE) return node.data.replace(/\s+/g, " ");
+    const skipped = `${selectors.bubble}, h1, h2, h3, a, textarea`;
+    if (node.nodeType !== Node.ELEMENT_NODE || node.matches(skipped) || !shown(node)) return "";
+    const text = [...node.childNodes].map(siteText).join("");
+    return getComputedStyle(node).display === "inline" ? text : `\n${text}\n`;
+  };
+
+  const read = () => ({
+    found: Object.fromEntries(Object.keys(selectors).map((name) => [name, all(name).length])),
+    rows: all("inbox")
+      .flatMap((inbox) => all("row_link", inbox))
+      .map((link) => ({ link: link.href, text: words(link.closest(selectors.row) ?? link) })),
+    bubbles: messages(),
+    boxes: boxes().length,
+    buttons: buttons().length,
+    can_send: controls() !== null,
+    status: outermost(all("status")).filter(outsideBubbles).map(siteText).join("\n"),
+  });
+
+  // The site draws its pages by script, so a page is read once it has content and holds still.
+  const readWhenDrawn = async () => {
+    const deadline = performance.now() + PATIENCE_MS;
+    for (let before; ; await new Promise((wake) => setTimeout(wake, 100))) {
+      const page = read();
+      const now = JSON.stringify(page);
+      const isDrawn = page.rows.length + page.bubbles.length > 0;
+      const isRefusal = page.found.challenge > 0 && page.found.inbox + page.found.thread === 0;
+      const isStill = now === before && document.readyState === "complete";
+      if (((isDrawn || isRefusal) && isStill) || performance.now() > deadline) return page;
+      before = now;
+    }
+  };
+
+  const markBox = () => controls()?.box.setAttribute("data-henshubu-box", "") ?? null;
+
+  // The check and the click are one turn of the page's event loop, so nothing comes between them,
+  // and the click goes to the element itself, not to a place where another may have moved.
+  const press = () => {
+    const found = controls();
+    const now = messages();
+    const isAsRead = now.length === expected.bubbles && now.at(-1).text === expected.last;
+    if (!found || found.button.disabled || found.box.value !== expected.text || !isAsRead) return false;
+    found.button.click();
+    return true;
+  };
+
+  return { read, readWhenDrawn, markBox, press }[task]();
+}
