@@ -1,7 +1,6 @@
 //! Which steps an article has, and in what order. Pure.
 
 use crate::engine::Step;
-use crate::package::edits::Seen;
 use crate::package::names::ARTICLE;
 use crate::package::progress::{Course, Progress};
 use crate::package::state::State;
@@ -132,12 +131,10 @@ impl Task {
             Self::Prepare => making(lanes::DESK, State::Preparing, "the files are in order"),
             Self::Fetch => making(lanes::WEB, State::Preparing, ""),
             Self::Write => {
-                let has_text = (Seen::default().changed_in(&progress.files).iter())
-                    .any(|name| name.eq_ignore_ascii_case(ARTICLE));
                 Step {
                     subject: Some(lanes::LLM),
                     // An outage pauses the briefs, and no article that can do without the model.
-                    service: (!has_text).then(|| "llm briefs".into()),
+                    service: (!progress.files.has(ARTICLE)).then(|| "llm briefs".into()),
                     ..making(lanes::LLM, State::Writing, "")
                 }
             }

@@ -67,7 +67,8 @@ impl Graph {
     /// model and the settings go to the first alone, so a refiner or a second pass keeps its own.
     pub fn with(&self, inputs: &Inputs) -> Result<Self, Problem> {
         let lacks = |what: &str| {
-            let remedy = "Start from the built-in sdxl.json; docs/pictures.md lists what is needed";
+            let remedy =
+                "Start from the built-in sdxl.json; docs/illustrations.md lists what is needed";
             Problem::new(format!("this workflow needs {what}"), remedy)
         };
         let saves = self.ids(|node| node.inputs.contains_key("filename_prefix"));
