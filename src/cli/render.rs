@@ -21,5 +21,7 @@ pub fn run(args: Args, _global: &Global) -> Result<Exit, Failure> {
     let (document, _) = ops::render::body(&args.path)?;
     let copy = render(&document, args.to, &Assets::default());
     writeln!(io::stdout(), "{}", copy.body.trim_end_matches('\n'))?;
+    // The process is about to end, and a long article is slow to free.
+    std::mem::forget(document);
     Ok(Exit::Well)
 }

@@ -18,7 +18,9 @@ pub use self::front::FrontMatter;
 pub use self::outline::{Chapter, LinkRef, PictureRef, anchor};
 pub use self::read::address::is_web;
 pub use self::tree::*;
-pub use self::walk::{flatten, for_each_inline, for_each_run, run_together, text_of, trim};
+pub use self::walk::{
+    flatten, for_each_inline, for_each_run, replace_some, run_together, text_of, trim,
+};
 use crate::problem::Problem;
 
 /// An article.
@@ -60,7 +62,8 @@ pub fn parse(text: &str) -> Result<Document, Problem> {
     remarks.sort();
     remarks.dedup();
     let document = Document { front, blocks, footnotes, remarks };
-    match document.pictures().iter().find(|picture| read::address::is_picture_data(&picture.src)) {
+    let pictures = if body.contains("data:image/") { document.pictures() } else { Vec::new() };
+    match pictures.iter().find(|picture| read::address::is_picture_data(&picture.src)) {
         None => Ok(document),
         Some(picture) => Err(Problem::new(
             "a picture is written into the text as a `data:` address",

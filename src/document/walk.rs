@@ -223,3 +223,19 @@ pub(super) fn is_blank(inline: &Inline) -> bool {
         other => matches!(other, Inline::Wrap { .. } | Inline::Break),
     }
 }
+
+/// Replaces each node for which `step` returns replacements. Where it returns none, which is the
+/// common case, nothing is moved or allocated.
+pub fn replace_some<T>(nodes: &mut Vec<T>, mut step: impl FnMut(&mut T) -> Option<Vec<T>>) {
+    let first = nodes.iter_mut().enumerate().find_map(|(at, node)| Some((at, step(node)?)));
+    let Some((at, replacements)) = first else { return };
+    let rest = nodes.split_off(at + 1);
+    nodes.pop();
+    nodes.extend(replacements);
+    for mut node in rest {
+        match step(&mut node) {
+            Some(replacements) => nodes.extend(replacements),
+            None => nodes.push(node),
+        }
+    }
+}

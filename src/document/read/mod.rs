@@ -32,7 +32,9 @@ pub(super) fn normalise(text: &str) -> Cow<'_, str> {
     let text = text.trim_start_matches('\u{FEFF}');
     let is_control = |byte: u8| byte < b' ' && byte != b'\n' && byte != b'\t';
     let is_unwanted = |c: char| u8::try_from(c).is_ok_and(is_control) || source::is_mark(c);
-    if !text.contains(is_unwanted) {
+    if !text.bytes().fold(false, |found, byte| found | is_control(byte))
+        && !source::may_be_marked(text)
+    {
         return text.into();
     }
     text.replace("\r\n", "\n").replace('\r', "\n").replace(is_unwanted, "").into()

@@ -19,7 +19,10 @@ pub fn into_blocks(nodes: Vec<Node>) -> Vec<Block> {
             blocks.push(BlockKind::Paragraph(std::mem::take(run)).at(line));
         }
     }
-    let (mut blocks, mut run, mut first_line) = (Vec::new(), Vec::new(), 0);
+    // Most of these hold one thing, and a growing vector starts with room for four.
+    let inlines = nodes.iter().filter(|node| matches!(node, Node::Inline(..))).count();
+    let mut blocks = Vec::with_capacity(nodes.len() - inlines + inlines.min(1));
+    let (mut run, mut first_line) = (Vec::with_capacity(inlines), 0);
     for node in nodes {
         match node {
             Node::Inline(inline, _) if run.is_empty() && is_blank(&inline) => {}

@@ -11,12 +11,23 @@ struct Line {
     end: Option<Inline>,
 }
 
+/// Whether a paragraph has anything in it that [`split`] looks for.
+pub fn may_split(run: &[Inline]) -> bool {
+    flatten(run).any(|inline| match inline {
+        Inline::Picture(_) => true,
+        Inline::Text(words) => {
+            words == "@" || words.starts_with("![[") || address::is_web(words.trim_start())
+        }
+        _ => false,
+    })
+}
+
 /// The blocks that a paragraph starting on `line` stands for.
 pub fn split(run: Vec<Inline>, line: usize, cards: bool, remarks: &mut Vec<Remark>) -> Vec<Block> {
     let mut blocks = Vec::new();
     let mut lines = lines(run, line).into_iter().peekable();
     let mut in_paragraph = false;
-    while let Some(Line { number, run, end }) = lines.next() {
+    while let Some(Line { number, mut run, end }) = lines.next() {
         let open = blocks
             .last_mut()
             .filter(|_| in_paragraph)
@@ -29,14 +40,15 @@ pub fn split(run: Vec<Inline>, line: usize, cards: bool, remarks: &mut Vec<Remar
             blocks.push(BlockKind::Card(url).at(number));
             continue;
         }
-        let mut run = prose::read(run, number, remarks);
+        prose::read(&mut run, number, remarks);
         if let Some(mut figure) = Figure::of(&run) {
             let is_caption =
                 |next: &Line| matches!(next.run[..], [Inline::Styled(Style::Emphasis, _)]);
             if let Some(Line { number, mut run, .. }) = lines.next_if(is_caption)
                 && let Some(Inline::Styled(_, caption)) = run.pop()
             {
-                figure.caption = prose::read(caption, number, remarks);
+                figure.caption = caption;
+                prose::read(&mut figure.caption, number, remarks);
             }
             blocks.push(BlockKind::Figure(figure).at(number));
             continue;

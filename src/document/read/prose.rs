@@ -1,17 +1,15 @@
 //! What plain words may still hold: bare addresses, wikilinks, ruby and shortcodes.
 
 use super::{address, node};
-use crate::document::{Inline, Link, Picture, Remark, anchor, chars};
+use crate::document::{Inline, Link, Picture, Remark, anchor, chars, replace_some};
 use crate::text;
 
 /// The most bytes between the brackets of a wikilink, ruby or shortcode.
 const REACH: usize = 600;
 
-/// The run, which starts on `line`, with those things found in it.
-pub fn read(run: Vec<Inline>, line: usize, remarks: &mut Vec<Remark>) -> Vec<Inline> {
-    let mut out = Vec::with_capacity(run.len());
-    Reader { line, in_link: false, remarks }.run(run, &mut out);
-    out
+/// Finds those things in a run that starts on `line`.
+pub fn read(run: &mut Vec<Inline>, line: usize, remarks: &mut Vec<Remark>) {
+    Reader { line, in_link: false, remarks }.run(run);
 }
 
 struct Reader<'a> {
@@ -21,37 +19,37 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    fn run(&mut self, run: Vec<Inline>, out: &mut Vec<Inline>) {
-        for mut inline in run {
+    fn run(&mut self, run: &mut Vec<Inline>) {
+        replace_some(run, |inline| {
             match inline {
-                Inline::Text(words) => self.words(words, out),
-                // HTML can put a link within a link, which no page can show.
-                Inline::Link(link) if self.in_link => self.run(link.text, out),
-                _ => {
-                    self.line += usize::from(matches!(inline, Inline::Wrap { .. } | Inline::Break));
-                    let was_in_link = self.in_link;
-                    self.in_link |= matches!(inline, Inline::Link(_));
-                    if let Some(children) = inline.children_mut() {
-                        self.run(std::mem::take(children), children);
-                    }
-                    self.in_link = was_in_link;
-                    out.push(inline);
+                Inline::Text(words) => return self.words(words),
+                Inline::Wrap { .. } | Inline::Break => self.line += 1,
+                Inline::Styled(_, text) => self.run(text),
+                Inline::Link(link) => {
+                    let is_nested = std::mem::replace(&mut self.in_link, true);
+                    self.run(&mut link.text);
+                    self.in_link = is_nested;
+                    // HTML can put a link within a link, which no page can show.
+                    return is_nested.then(|| std::mem::take(&mut link.text));
                 }
+                _ => {}
             }
-        }
+            None
+        });
     }
 
-    fn words(&mut self, words: String, out: &mut Vec<Inline>) {
-        if !["://", "[[", "{", "《"].iter().any(|sign| words.contains(sign)) {
-            return node::push(out, Inline::Text(words));
+    fn words(&mut self, words: &str) -> Option<Vec<Inline>> {
+        if !words.bytes().any(|byte| matches!(byte, b':' | b'[' | b'{')) && !words.contains("《") {
+            return None;
         }
-        let mut done = 0;
-        for url in if self.in_link { Vec::new() } else { address::find(&words) } {
-            self.brackets(&words[done..url.start], out);
+        let (mut out, mut done) = (Vec::new(), 0);
+        for url in if self.in_link { Vec::new() } else { address::find(words) } {
+            self.brackets(&words[done..url.start], &mut out);
             done = url.end;
             out.push(Inline::Link(Link::bare(&words[url], self.line)));
         }
-        self.brackets(&words[done..], out);
+        self.brackets(&words[done..], &mut out);
+        Some(out)
     }
 
     fn brackets(&mut self, words: &str, out: &mut Vec<Inline>) {

@@ -2,16 +2,15 @@
 
 use super::{paragraph, prose, wraps};
 use crate::document::{
-    Block, BlockKind, Callout, Details, Heading, Inline, Remark, Tone, flatten, trim,
+    Block, BlockKind, Callout, Details, Heading, Inline, Remark, Tone, flatten, replace_some, trim,
 };
 
 /// Refines blocks and all inside them. With `cards`, an address alone on a line becomes one.
 pub fn blocks(blocks: &mut Vec<Block>, cards: bool, remarks: &mut Vec<Remark>) {
-    for mut block in std::mem::take(blocks) {
+    replace_some(blocks, |block| {
         match &mut block.kind {
-            BlockKind::Paragraph(run) => {
-                blocks.extend(paragraph::split(std::mem::take(run), block.line, cards, remarks));
-                continue;
+            BlockKind::Paragraph(run) if run.is_empty() || paragraph::may_split(run) => {
+                return Some(paragraph::split(std::mem::take(run), block.line, cards, remarks));
             }
             BlockKind::Quote(body) => {
                 if let Some(callout) = callout(body) {
@@ -26,13 +25,13 @@ pub fn blocks(blocks: &mut Vec<Block>, cards: bool, remarks: &mut Vec<Remark>) {
         }
         let line = block.line;
         for run in block.runs_mut() {
-            *run = prose::read(std::mem::take(run), line, remarks);
+            prose::read(run, line, remarks);
             wraps::settle(run);
         }
         let cards = cards && matches!(block.kind, BlockKind::Callout(_) | BlockKind::Details(_));
         block.bodies_mut().into_iter().for_each(|body| self::blocks(body, cards, remarks));
-        blocks.push(block);
-    }
+        None
+    });
 }
 
 /// What a quote becomes if it starts with `[!NOTE]`, `[!tip] A title` or, folded, `[!faq]- A title`.

@@ -19,10 +19,17 @@ pub fn is_mark(c: char) -> bool {
     (FILLER..=WIDTH).contains(&c)
 }
 
+/// A quick test that is never wrong when it says no: the marks share their first two bytes.
+pub fn may_be_marked(text: &str) -> bool {
+    let bytes = text.as_bytes();
+    let pairs = bytes.iter().zip(bytes.get(1..).unwrap_or_default());
+    // With no early exit, the loop is vectorised.
+    pairs.fold(false, |found, (&first, &second)| found | ((first == 0xEF) & (second == 0xB7)))
+}
+
 /// The text without marks.
 pub fn unmarked(text: &str) -> String {
-    let may_be_marked = text.as_bytes().contains(&FILLER.encode_utf8(&mut [0; 4]).as_bytes()[0]);
-    if may_be_marked { text.replace(is_mark, "") } else { text.into() }
+    if may_be_marked(text) { text.replace(is_mark, "") } else { text.into() }
 }
 
 /// Markdown, and where each part of it came from.

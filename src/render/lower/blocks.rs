@@ -1,5 +1,7 @@
 //! Blocks that a target lacks.
 
+use std::mem::take;
+
 use super::{Lowering, bold};
 use crate::document::{Block, BlockKind, Callout, Details, Inline, Link};
 
@@ -7,64 +9,62 @@ impl Lowering {
     /// A callout becomes a quote that starts with its title in bold.
     pub fn callouts(&mut self) -> &mut Self {
         let words = self.words;
-        self.each_block(|block, out, place| {
-            let BlockKind::Callout(Callout { tone, title, mut body }) = block.kind else {
-                return out.push(block);
+        self.each_block(|block, place| {
+            let BlockKind::Callout(Callout { tone, title, body }) = &mut block.kind else {
+                return None;
             };
             place.changed("a callout becomes a quote");
-            body.insert(0, title_line(title, words.tone(tone), block.line));
-            out.push(BlockKind::Quote(body).at(block.line));
+            body.insert(0, title_line(take(title), words.tone(*tone), block.line));
+            block.kind = BlockKind::Quote(take(body));
+            None
         })
     }
 
     /// Folded text is shown, under its summary in bold.
     pub fn details(&mut self) -> &mut Self {
         let words = self.words;
-        self.each_block(|block, out, place| {
-            let BlockKind::Details(Details { summary, body }) = block.kind else {
-                return out.push(block);
+        self.each_block(|block, place| {
+            let BlockKind::Details(Details { summary, body }) = &mut block.kind else {
+                return None;
             };
             place.changed("folded text is shown unfolded");
-            out.push(title_line(summary, words.details, block.line));
-            out.extend(body);
+            body.insert(0, title_line(take(summary), words.details, block.line));
+            Some(take(body))
         })
     }
 
     /// A task's box becomes a character.
     pub fn tasks(&mut self) -> &mut Self {
-        self.each_block(|mut block, out, place| {
-            if let BlockKind::List(list) = &mut block.kind {
-                for item in &mut list.items {
-                    let Some(done) = item.done.take() else { continue };
-                    place.changed("the boxes of a task list become ☐ and ☑");
-                    prefix(&mut item.blocks, if done { "☑ " } else { "☐ " }, block.line);
-                }
+        self.each_block(|block, place| {
+            let BlockKind::List(list) = &mut block.kind else { return None };
+            for item in &mut list.items {
+                let Some(done) = item.done.take() else { continue };
+                place.changed("the boxes of a task list become ☐ and ☑");
+                prefix(&mut item.blocks, if done { "☑ " } else { "☐ " }, block.line);
             }
-            out.push(block);
+            None
         })
     }
 
     /// The name of a code block's file becomes a line above it.
     pub fn file_names(&mut self) -> &mut Self {
-        self.each_block(|mut block, out, place| {
-            if let BlockKind::Code(code) = &mut block.kind
-                && let Some(file) = code.file.take()
-            {
-                place.changed("a code block's file name becomes a line above it");
-                out.push(title_line(Vec::new(), &file, block.line));
-            }
-            out.push(block);
+        self.each_block(|block, place| {
+            let BlockKind::Code(code) = &mut block.kind else { return None };
+            let name = title_line(Vec::new(), &code.file.take()?, block.line);
+            place.changed("a code block's file name becomes a line above it");
+            Some(vec![name, block.clone()])
         })
     }
 
     /// A card becomes a link, unless `keep` says that the target can show it.
     pub fn cards(&mut self, keep: impl Fn(&str) -> bool) -> &mut Self {
-        self.each_block(|block, out, _| match &block.kind {
-            BlockKind::Card(url) if !keep(url) => {
-                let link = Inline::Link(Link::bare(url, block.line));
-                out.push(BlockKind::Paragraph(vec![link]).at(block.line));
+        self.each_block(|block, _| {
+            if let BlockKind::Card(url) = &block.kind
+                && !keep(url)
+            {
+                block.kind = BlockKind::Paragraph(vec![Inline::Link(Link::bare(url, block.line))]);
             }
-            _ => out.push(block),
+            None
         })
     }
 
@@ -73,15 +73,16 @@ impl Lowering {
         if self.footnotes.is_empty() {
             return self;
         }
-        self.each_inline(|inline, out, place| {
-            let Inline::Footnote(number) = inline else { return out.push(inline) };
+        self.each_inline(|inline, place| {
+            let Inline::Footnote(number) = inline else { return None };
             place.changed("a footnote moves to a list at the end");
-            out.push(Inline::Text(format!("[{number}]")));
+            *inline = Inline::Text(format!("[{number}]"));
+            None
         });
         let line = self.blocks.last().map_or(1, |last| last.line);
         self.blocks.push(BlockKind::Rule.at(line));
         self.blocks.push(title_line(Vec::new(), self.words.footnotes, line));
-        for (number, mut note) in (1..).zip(std::mem::take(&mut self.footnotes)) {
+        for (number, mut note) in (1..).zip(take(&mut self.footnotes)) {
             prefix(&mut note, &format!("[{number}] "), line);
             self.blocks.append(&mut note);
         }

@@ -1,5 +1,7 @@
 //! Running text that a target lacks.
 
+use std::mem::take;
+
 use url::Url;
 
 use super::Lowering;
@@ -9,29 +11,27 @@ impl Lowering {
     /// A reading follows its words in brackets.
     pub fn ruby(&mut self) -> &mut Self {
         let (open, close) = self.words.brackets;
-        self.each_inline(|inline, out, place| {
-            let Inline::Ruby { base, reading } = inline else { return out.push(inline) };
+        self.each_inline(|inline, place| {
+            let Inline::Ruby { base, reading } = inline else { return None };
             place.changed("a reading moves from above its word to brackets after it");
-            out.push(Inline::Text(format!("{base}{open}{reading}{close}")));
+            Some(vec![Inline::Text(format!("{base}{open}{reading}{close}"))])
         })
     }
 
     /// Raised and lowered text becomes Unicode's small digits, or else `^(text)` and `_(text)`.
     pub fn scripts(&mut self) -> &mut Self {
-        self.each_inline(|inline, out, place| {
+        self.each_inline(|inline, place| {
             let (run, small, open) = match inline {
-                Inline::Styled(Style::Superscript, run) => (run, "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻", "^("),
-                Inline::Styled(Style::Subscript, run) => (run, "₀₁₂₃₄₅₆₇₈₉₊₋", "_("),
-                _ => return out.push(inline),
+                Inline::Styled(Style::Superscript, run) => (take(run), "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻", "^("),
+                Inline::Styled(Style::Subscript, run) => (take(run), "₀₁₂₃₄₅₆₇₈₉₊₋", "_("),
+                _ => return None,
             };
             place.changed("raised or lowered text is written on the line");
             let shrink = |c| small.chars().nth("0123456789+-".find(c)?);
-            match text_of(&run).chars().map(shrink).collect::<Option<String>>() {
-                Some(digits) if matches!(run[..], [Inline::Text(_)]) => {
-                    out.push(Inline::Text(digits))
-                }
-                _ => out.extend([vec![Inline::text(open)], run, vec![Inline::text(")")]].concat()),
-            }
+            Some(match text_of(&run).chars().map(shrink).collect::<Option<String>>() {
+                Some(digits) if matches!(run[..], [Inline::Text(_)]) => vec![Inline::Text(digits)],
+                _ => [vec![Inline::text(open)], run, vec![Inline::text(")")]].concat(),
+            })
         })
     }
 
@@ -41,23 +41,20 @@ impl Lowering {
             "a relative link leads to the blog, or is plain words if there is none";
         let resolve = |url: &str| home?.join(url).ok().map(String::from);
         let is_relative = |url: &str| Url::parse(url).is_err();
-        self.each_block(|mut block, out, place| {
-            if let BlockKind::Figure(figure) = &mut block.kind
-                && let Some(url) = figure.link.take_if(|url| is_relative(url))
-            {
-                place.changed(CHANGE);
-                figure.link = resolve(&url);
-            }
-            out.push(block);
+        self.each_block(|block, place| {
+            let BlockKind::Figure(figure) = &mut block.kind else { return None };
+            figure.link = resolve(&figure.link.take_if(|url| is_relative(url))?);
+            place.changed(CHANGE);
+            None
         })
-        .each_inline(|inline, out, place| match inline {
-            Inline::Link(mut link) if is_relative(&link.url) => {
+        .each_inline(|inline, place| match inline {
+            Inline::Link(link) if is_relative(&link.url) => {
                 place.changed(CHANGE);
-                let Some(url) = resolve(&link.url) else { return out.append(&mut link.text) };
+                let Some(url) = resolve(&link.url) else { return Some(take(&mut link.text)) };
                 link.url = url;
-                out.push(Inline::Link(link));
+                None
             }
-            _ => out.push(inline),
+            _ => None,
         })
     }
 }

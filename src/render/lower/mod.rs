@@ -10,7 +10,7 @@ mod pictures;
 mod tables;
 
 use super::words::Words;
-use crate::document::{Block, Document, Inline, Remark, Style, for_each_run};
+use crate::document::{Block, Document, Inline, Remark, Style, for_each_run, replace_some};
 
 /// A copy of a document on its way down.
 pub struct Lowering {
@@ -45,21 +45,14 @@ impl Lowering {
         }
     }
 
-    /// Hands every block, innermost first, to a step that pushes what is to stand in its place.
-    pub fn each_block(
-        &mut self,
-        mut step: impl FnMut(Block, &mut Vec<Block>, &mut Place),
-    ) -> &mut Self {
-        fn visit(
-            blocks: &mut Vec<Block>,
-            step: &mut impl FnMut(Block, &mut Vec<Block>, &mut Place),
-            place: &mut Place,
-        ) {
-            for mut block in std::mem::replace(blocks, Vec::with_capacity(blocks.len())) {
+    /// Shows every block, innermost first, to a step that may return what is to stand in its place.
+    pub fn each_block(&mut self, mut step: impl Step<Block>) -> &mut Self {
+        fn visit(blocks: &mut Vec<Block>, step: &mut impl Step<Block>, place: &mut Place) {
+            replace_some(blocks, |block| {
                 block.bodies_mut().into_iter().for_each(|body| visit(body, step, place));
                 place.line = block.line;
-                step(block, blocks, place);
-            }
+                step(block, place)
+            });
         }
         let mut place = Place { line: 0, changes: &mut self.changes };
         for blocks in std::iter::once(&mut self.blocks).chain(&mut self.footnotes) {
@@ -68,12 +61,8 @@ impl Lowering {
         self
     }
 
-    /// Hands every piece of running text, innermost first, to a step that pushes what is to stand
-    /// in its place.
-    pub fn each_inline(
-        &mut self,
-        mut step: impl FnMut(Inline, &mut Vec<Inline>, &mut Place),
-    ) -> &mut Self {
+    /// The same for every piece of running text.
+    pub fn each_inline(&mut self, mut step: impl Step<Inline>) -> &mut Self {
         let changes = &mut self.changes;
         for blocks in std::iter::once(&mut self.blocks).chain(&mut self.footnotes) {
             for_each_run(blocks, &mut |run, line| {
@@ -84,19 +73,20 @@ impl Lowering {
     }
 }
 
+/// Looks at a node, perhaps changes it, and returns its replacements if it is to be replaced.
+pub trait Step<T>: FnMut(&mut T, &mut Place) -> Option<Vec<T>> {}
+
+impl<T, F: FnMut(&mut T, &mut Place) -> Option<Vec<T>>> Step<T> for F {}
+
 /// [`Lowering::each_inline`] for one run.
-pub fn rewrite(
-    run: &mut Vec<Inline>,
-    step: &mut impl FnMut(Inline, &mut Vec<Inline>, &mut Place),
-    place: &mut Place,
-) {
-    for mut inline in std::mem::replace(run, Vec::with_capacity(run.len())) {
+pub fn rewrite(run: &mut Vec<Inline>, step: &mut impl Step<Inline>, place: &mut Place) {
+    replace_some(run, |inline| {
         if let Some(children) = inline.children_mut() {
             rewrite(children, step, place);
         }
         place.line += usize::from(matches!(inline, Inline::Wrap { .. } | Inline::Break));
-        step(inline, run, place);
-    }
+        step(inline, place)
+    });
 }
 
 fn bold(run: Vec<Inline>) -> Inline {

@@ -11,12 +11,28 @@ impl Lowering {
     /// Leaves each item as one paragraph and at most one list, and each quote as paragraphs, with
     /// lists if `lists_in_quotes`.
     pub fn nesting(&mut self, lists_in_quotes: bool) -> &mut Self {
-        self.each_block(|block, out, place| match block.kind {
-            BlockKind::List(items) => list(items, out, place),
-            BlockKind::Quote(body) => quote(body, lists_in_quotes, out, place),
-            _ => out.push(block),
+        let is_simple = |item: &Item| match &item.blocks[..] {
+            [text] | [text, Block { kind: BlockKind::List(_), .. }] => is_paragraph(text),
+            _ => false,
+        };
+        self.each_block(|block, place| {
+            let mut out = Vec::new();
+            match &mut block.kind {
+                BlockKind::List(it) if it.items.is_empty() || !it.items.iter().all(is_simple) => {
+                    list(List { items: std::mem::take(&mut it.items), ..*it }, &mut out, place);
+                }
+                BlockKind::Quote(body) if body.is_empty() || !body.iter().all(is_paragraph) => {
+                    quote(std::mem::take(body), lists_in_quotes, &mut out, place);
+                }
+                _ => return None,
+            }
+            Some(out)
         })
     }
+}
+
+fn is_paragraph(block: &Block) -> bool {
+    matches!(block.kind, BlockKind::Paragraph(_))
 }
 
 fn list(List { start, tight, items }: List, out: &mut Vec<Block>, place: &mut Place) {
@@ -26,7 +42,7 @@ fn list(List { start, tight, items }: List, out: &mut Vec<Block>, place: &mut Pl
     for (index, item) in items.into_iter().enumerate() {
         let mut blocks = item.blocks.into_iter().peekable();
         let mut text = Vec::new();
-        let is_paragraph = |block: &Block| matches!(block.kind, BlockKind::Paragraph(_));
+
         let first_line = blocks.peek().map_or(line, |first| first.line);
         while let Some(Block { kind: BlockKind::Paragraph(run), .. }) = blocks.next_if(is_paragraph)
         {

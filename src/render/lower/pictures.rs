@@ -3,15 +3,15 @@
 use std::collections::BTreeSet;
 
 use super::Lowering;
-use crate::document::{Block, BlockKind, Figure, Inline, Link, flatten, trim};
+use crate::document::{BlockKind, Figure, Inline, Link, flatten, trim};
 
 impl Lowering {
     /// A picture among words becomes a figure: it parts a paragraph, and follows any other block.
     pub fn pictures(&mut self) -> &mut Self {
-        self.each_block(|mut block, out, place| {
+        self.each_block(|block, place| {
             let is_picture = |inline: &Inline| matches!(inline, Inline::Picture(_));
             if !block.runs().iter().any(|run| flatten(run).any(is_picture)) {
-                return out.push(block);
+                return None;
             }
             place.changed("a picture among words moves to a line of its own");
             let mut after = Vec::new();
@@ -30,41 +30,36 @@ impl Lowering {
                     }
                 }
             }
-            out.extend((!is_paragraph).then_some(block).into_iter().chain(after));
+            Some((!is_paragraph).then(|| block.clone()).into_iter().chain(after).collect())
         })
     }
 
     /// Words mark the place of each figure whose picture the target would not take.
     pub fn refused_pictures(&mut self, refused: &BTreeSet<String>) -> &mut Self {
         let words = self.words;
-        self.each_block(|block, out, place| match block.kind {
-            BlockKind::Figure(Figure { picture, caption, .. })
-                if refused.contains(&picture.src) =>
+        self.each_block(|block, place| {
+            if let BlockKind::Figure(Figure { picture, caption, .. }) = &mut block.kind
+                && refused.contains(&picture.src)
             {
                 place.changed("a picture was refused, and words mark its place");
                 let colon = if picture.alt.is_empty() { "" } else { words.colon };
                 let mut run =
                     vec![Inline::Text(format!("[{}{colon}{}]", words.picture, picture.alt))];
-                run.extend(
-                    (!caption.is_empty()).then_some(Inline::Break).into_iter().chain(caption),
-                );
-                out.push(BlockKind::Paragraph(run).at(block.line));
+                run.extend((!caption.is_empty()).then_some(Inline::Break));
+                run.append(caption);
+                block.kind = BlockKind::Paragraph(run);
             }
-            _ => out.push(block),
+            None
         })
     }
 
     /// The link on a picture becomes a line under it.
     pub fn picture_links(&mut self) -> &mut Self {
-        self.each_block(|mut block, out, place| {
-            let Block { kind: BlockKind::Figure(figure), line } = &mut block else {
-                return out.push(block);
-            };
-            let link = figure.link.take().map(|url| {
-                place.changed("the link on a picture becomes a line under it");
-                BlockKind::Paragraph(vec![Inline::Link(Link::bare(&url, *line))]).at(*line)
-            });
-            out.extend([block].into_iter().chain(link));
+        self.each_block(|block, place| {
+            let BlockKind::Figure(figure) = &mut block.kind else { return None };
+            let link = Inline::Link(Link::bare(&figure.link.take()?, block.line));
+            place.changed("the link on a picture becomes a line under it");
+            Some(vec![block.clone(), BlockKind::Paragraph(vec![link]).at(block.line)])
         })
     }
 }

@@ -12,21 +12,22 @@ impl Lowering {
     /// bold, and every other on a line of its own after its column's heading.
     pub fn tables(&mut self) -> &mut Self {
         let colon = self.words.colon;
-        self.each_block(|block, out, place| {
-            let BlockKind::Table(Table { mut head, rows, .. }) = block.kind else {
-                return out.push(block);
-            };
+        self.each_block(|block, place| {
+            let BlockKind::Table(Table { head, rows, .. }) = &mut block.kind else { return None };
             place.changed("a table becomes labelled rows");
             let labels: Vec<_> = head.iter().map(|heading| label(heading, colon)).collect();
             // A `#` over row numbers would start the line like the marker of a heading.
             head.retain(|heading| !heading.is_empty() && heading[..] != [Inline::text("#")]);
-            if !head.is_empty() {
-                let headings = bold(head.join(&Inline::text(" / ")));
-                out.push(BlockKind::Paragraph(vec![headings]).at(block.line));
-            }
+            let headings = (!head.is_empty()).then(|| vec![bold(head.join(&Inline::text(" / ")))]);
             let rows =
-                rows.into_iter().map(|cells| row(cells, &labels)).filter(|run| !run.is_empty());
-            out.extend(rows.map(|run| BlockKind::Paragraph(run).at(block.line)));
+                rows.drain(..).map(|cells| row(cells, &labels)).filter(|run| !run.is_empty());
+            Some(
+                headings
+                    .into_iter()
+                    .chain(rows)
+                    .map(|run| BlockKind::Paragraph(run).at(block.line))
+                    .collect(),
+            )
         })
     }
 }

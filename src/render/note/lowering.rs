@@ -1,5 +1,7 @@
 //! A document reduced to what note's editor has.
 
+use std::mem::take;
+
 use crate::document::{BlockKind, Document, Inline, Style};
 use crate::render::Assets;
 use crate::render::lower::{Lowering, Place, rewrite};
@@ -23,7 +25,7 @@ pub fn lower(document: &Document, assets: &Assets) -> Lowering {
         .refused_pictures(&assets.refused)
         .nesting(false);
     let demote = u8::from(document.has_h1());
-    lowering.each_block(|mut block, out, place| {
+    lowering.each_block(|block, place| {
         match &mut block.kind {
             BlockKind::Heading(heading) => {
                 heading.level += demote;
@@ -37,36 +39,37 @@ pub fn lower(document: &Document, assets: &Assets) -> Lowering {
             BlockKind::Figure(figure) => rewrite(&mut figure.caption, &mut links_only, place),
             _ => {}
         }
-        out.push(block);
+        None
     });
     lowering
 }
 
 /// Italics and code lose their look. Formulas and ruby take the spelling that note's page draws.
-fn plain_text(inline: Inline, out: &mut Vec<Inline>, place: &mut Place) {
-    match inline {
+fn plain_text(inline: &mut Inline, place: &mut Place) -> Option<Vec<Inline>> {
+    *inline = Inline::Text(match inline {
         Inline::Styled(Style::Emphasis, text) => {
             place.changed("italics become plain text");
-            out.extend(text);
+            return Some(take(text));
         }
         Inline::Code(code) => {
             place.changed("inline code becomes plain text");
-            out.push(Inline::Text(code));
+            take(code)
         }
-        Inline::Math(tex) => out.push(Inline::Text(formula(&tex))),
-        Inline::Ruby { base, reading } => out.push(Inline::Text(format!("｜{base}《{reading}》"))),
-        _ => out.push(inline),
-    }
+        Inline::Math(tex) => formula(tex),
+        Inline::Ruby { base, reading } => format!("｜{base}《{reading}》"),
+        _ => return None,
+    });
+    None
 }
 
-fn links_only(inline: Inline, out: &mut Vec<Inline>, place: &mut Place) {
+fn links_only(inline: &mut Inline, place: &mut Place) -> Option<Vec<Inline>> {
     match inline {
         Inline::Styled(_, text) => {
             place.changed("a heading or caption loses its bold or struck-out text");
-            out.extend(text);
+            Some(take(text))
         }
-        Inline::Break => out.push(Inline::text(" ")),
-        _ => out.push(inline),
+        Inline::Break => Some(vec![Inline::text(" ")]),
+        _ => None,
     }
 }
 

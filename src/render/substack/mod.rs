@@ -18,28 +18,31 @@ pub fn render(document: &Document, assets: &Assets) -> Rendered {
     lowered.tables().callouts().details().tasks().file_names();
     lowered.pictures().refused_pictures(&assets.refused).nesting(true);
 
+    if lowered.blocks.is_empty() {
+        lowered.blocks.push(BlockKind::Paragraph(Vec::new()).at(1));
+    }
+
+    // Each block is written as soon as it is made, so that a long article is never held twice.
+    let mut json = br#"{"type":"doc","content":["#.to_vec();
+    let mut write = |node: Node| {
+        serde_json::to_writer(&mut json, &node).expect("nodes are plain data");
+        json.push(b',');
+    };
     let mut writer = Writer { assets, cited: 0 };
-    let mut content = writer.blocks(&lowered.blocks);
+    lowered.blocks.iter().for_each(|block| write(writer.block(block)));
     for (number, note) in (1..).zip(&lowered.footnotes) {
-        let paragraphs = writer.blocks(note);
-        content.push(Kind::Footnote { number }.of(or_a_paragraph(paragraphs)));
+        let filler = note.is_empty().then(|| Kind::Paragraph.of([]));
+        write(Kind::Footnote { number }.of(writer.blocks(note).into_iter().chain(filler)));
     }
-    let body = serde_json::to_string(&Kind::Doc.of(or_a_paragraph(content)));
-    Rendered {
-        body: body.expect("nodes are plain data"),
-        changes: lowered.changes,
-        ..Rendered::default()
-    }
+    json.splice(json.len() - 1.., *b"]}");
+    let body = String::from_utf8(json).expect("JSON is UTF-8");
+    Rendered { body, changes: lowered.changes, ..Rendered::default() }
 }
 
 /// Substack's own footnotes hold paragraphs of words, and nothing else.
 fn fits_a_footnote(block: &Block) -> bool {
     let is_words = |inline: &Inline| !matches!(inline, Inline::Picture(_) | Inline::Footnote(_));
     matches!(&block.kind, BlockKind::Paragraph(run) if flatten(run).all(is_words))
-}
-
-fn or_a_paragraph(blocks: Vec<Node>) -> Vec<Node> {
-    if blocks.is_empty() { vec![Kind::Paragraph.of([])] } else { blocks }
 }
 
 struct Writer<'a> {

@@ -29,7 +29,6 @@ pub struct Node<'a> {
     rename_all_fields = "camelCase"
 )]
 pub enum Kind<'a> {
-    Doc,
     Paragraph,
     Heading {
         level: u8,

@@ -34,7 +34,9 @@ pub fn rewrite<'a>(source: Source<'a>, remarks: &mut Vec<Remark>) -> (Source<'a>
         match byte {
             b'*' | b'~' | b'_' if !source::is_escaped(text, at) => {
                 done = at + rest.bytes().take_while(|&next| next == byte).count();
-                edits.extend(emphasis::mend(text, at..done).filter(|_| is_live(at)));
+                // A filler does no harm in code, since it is dropped there too.
+                edits
+                    .extend(emphasis::mend(text, at..done).filter(|_| byte != b'_' || is_live(at)));
             }
             b'$' | b'\\' if math::may_open(rest) && is_live(at) => {
                 // The backslash of `\(` is an escape to CommonMark, and so no part of its words.

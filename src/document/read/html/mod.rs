@@ -28,25 +28,39 @@ pub enum Part {
     Markup(String, usize),
 }
 
+impl Part {
+    fn into_node(self) -> Option<Node> {
+        match self {
+            Self::Node(node) => Some(node),
+            Self::Tag(..) | Self::Markup(..) => None,
+        }
+    }
+}
+
 /// The parts with their HTML read. `height` grows by the levels of nesting that the HTML adds.
 pub fn read(
     parts: Vec<Part>,
     height: &mut usize,
     remarks: &mut Vec<Remark>,
 ) -> Result<Vec<Node>, Problem> {
-    let parts = simplify(parts, remarks);
-    let first_line = parts.iter().find_map(|part| match part {
+    let line_of_html = |part: &Part| match part {
         Part::Node(_) => None,
         Part::Tag(_, line) | Part::Markup(_, line) => Some(*line),
-    });
+    };
+    let parts = if parts.iter().find_map(line_of_html).is_some() {
+        simplify(parts, remarks)
+    } else {
+        parts
+    };
+    let Some(line) = parts.iter().find_map(line_of_html) else {
+        return Ok(parts.into_iter().filter_map(Part::into_node).collect());
+    };
     let mut held = Vec::with_capacity(parts.len());
     let mut fragment = Fragment::default();
     for part in parts {
         match part {
             Part::Node(node) => {
-                if first_line.is_some() {
-                    fragment.hold(held.len());
-                }
+                fragment.hold(held.len());
                 held.push(Some(node));
             }
             Part::Tag(html, line) | Part::Markup(html, line) => {
@@ -54,7 +68,6 @@ pub fn read(
             }
         }
     }
-    let Some(line) = first_line else { return Ok(held.into_iter().flatten().collect()) };
     let parsed = scraper::Html::parse_fragment(&fragment.finish());
     let mut reader = Reader { held, line, depth: 0, deepest: 0, remarks };
     let mut nodes = reader.children(*parsed.root_element());
@@ -70,9 +83,6 @@ pub fn read(
 /// Settles what needs no HTML parser: emptied comments, `<br>`, and a tag that is only being talked
 /// about, as in "the `<div>` element" or `Vec<T>`.
 fn simplify(parts: Vec<Part>, remarks: &mut Vec<Remark>) -> Vec<Part> {
-    if parts.iter().all(|part| matches!(part, Part::Node(_))) {
-        return parts;
-    }
     let closed = tag_names(&parts, true);
     let settle = |part| match part {
         Part::Markup(html, _) | Part::Tag(html, _) if html.trim() == comments::EMPTY => None,
@@ -98,6 +108,9 @@ fn simplify(parts: Vec<Part>, remarks: &mut Vec<Remark>) -> Vec<Part> {
 
 /// Takes out tags such as a `</details>` that ends a paragraph, which close something outside it.
 pub fn take_stray_closers(parts: &mut Vec<Part>) -> Vec<Part> {
+    if !parts.iter().any(|part| matches!(part, Part::Tag(..))) {
+        return Vec::new();
+    }
     let opened = tag_names(parts, false);
     let is_stray = |part: &mut Part| {
         matches!(part, Part::Tag(html, _) if fragment::tag_at(html).is_some_and(|(name, closes)| {
