@@ -164,12 +164,12 @@ impl Notifier {
             None => {
                 self.concerns = Concerns::default();
                 self.memory = self.read()?;
-                (self.memory.clone().unwrap_or_default(), index.all())
+                let told = || Told::starting(index, self.news_from);
+                let fresh = || Memory { told: told(), ..Memory::default() };
+                (self.memory.clone().unwrap_or_else(fresh), index.all())
             }
         };
-        if self.memory.is_none() || memory.told.is_ahead_of(now) {
-            memory.told.begin(index, self.news_from.min(now));
-        }
+        memory.told.follow_clock(index, now);
         for id in round.changed {
             self.concerns.packages.remove(id);
         }

@@ -1,6 +1,7 @@
 //! What the owner has been told, so that nothing is told twice. It does not grow with the desk.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::sync::Arc;
 
 use jiff::{SignedDuration, Timestamp};
@@ -38,20 +39,25 @@ struct Standing {
 }
 
 impl Told {
-    /// Counts as told whatever the index has from before `from`, or from a future that the clock
-    /// has since been set back from.
-    pub fn begin(&mut self, index: &Index, from: Timestamp) {
-        (self.horizon, self.digest) = (from - LAG, from);
-        let known = index.filter(|entry| {
-            let is_news = (from..from + LAG).contains(&entry.updated);
-            ending(entry).is_some() && entry.updated >= self.horizon && !is_news
-        });
-        self.recent.extend(known.iter().map(|entry| (entry.id.clone(), entry.updated)));
+    /// A record for which whatever was finished before `from` is no news.
+    pub fn starting(index: &Index, from: Timestamp) -> Self {
+        let mut told = Self { digest: from, ..Self::default() };
+        told.pass_over(index, from - LAG..from);
+        told
     }
 
-    /// Whether the clock has been set back behind this record.
-    pub fn is_ahead_of(&self, now: Timestamp) -> bool {
-        self.horizon > now
+    /// Keeps a clock that has been set back from silencing the desk until it has caught up.
+    pub fn follow_clock(&mut self, index: &Index, now: Timestamp) {
+        self.digest = self.digest.min(now);
+        if self.horizon > now {
+            self.pass_over(index, now - LAG..Timestamp::MAX);
+        }
+    }
+
+    fn pass_over(&mut self, index: &Index, span: Range<Timestamp>) {
+        let known = index.filter(|entry| ending(entry).is_some() && span.contains(&entry.updated));
+        self.recent.extend(known.iter().map(|entry| (entry.id.clone(), entry.updated)));
+        self.horizon = span.start;
     }
 
     /// The alerts for those of `entries` that are finished and untold. They now count as told.

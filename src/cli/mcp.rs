@@ -1,10 +1,13 @@
 //! `henshubu mcp`.
 
-use super::{Exit, Failure, Global};
+use super::{Exit, Failure, Global, terminal};
 
 #[derive(Debug, clap::Args)]
 pub struct Args {}
 
-pub fn run(_args: Args, _global: &Global) -> Result<Exit, Failure> {
-    Err(Failure::usage("this command is not built yet"))
+pub fn run(_args: Args, global: &Global) -> Result<Exit, Failure> {
+    let desk = global.open_desk()?;
+    terminal::show_log();
+    crate::mcp::serve(desk)?;
+    Ok(Exit::Well)
 }

@@ -3,22 +3,21 @@
 mod copy;
 mod note;
 
-use std::net::IpAddr;
 use std::sync::Arc;
 
 use axum::Router;
 use axum::extract::{Request, State};
+use axum::http::StatusCode;
 use axum::http::header::{
-    CACHE_CONTROL, CONTENT_SECURITY_POLICY, CONTENT_TYPE, HOST, X_CONTENT_TYPE_OPTIONS,
+    CACHE_CONTROL, CONTENT_SECURITY_POLICY, CONTENT_TYPE, X_CONTENT_TYPE_OPTIONS,
 };
-use axum::http::uri::Authority;
-use axum::http::{HeaderMap, StatusCode};
 use axum::response::{IntoResponse, Response};
 use minijinja::value::{Serde, Value};
 use minijinja::{Environment, context};
 use parking_lot::Mutex;
 
 pub use self::copy::{copy_address, copy_file, copy_page};
+use super::access;
 use crate::desk::Desk;
 use crate::ops::preview::{Preview, View};
 use crate::problem::Problem;
@@ -34,7 +33,7 @@ pub fn router(preview: Preview) -> Router {
 }
 
 async fn answer(State(preview): State<Arc<Mutex<Preview>>>, request: Request) -> Response {
-    if !is_local(request.headers()) {
+    if !access::names_an_address(request.headers()) {
         return (StatusCode::FORBIDDEN, "Open the preview at 127.0.0.1.").into_response();
     }
     let path = percent_encoding::percent_decode_str(request.uri().path()).decode_utf8_lossy();
@@ -47,16 +46,6 @@ async fn answer(State(preview): State<Arc<Mutex<Preview>>>, request: Request) ->
         route(&view, &followed, &path)
     });
     answered.await.unwrap_or_else(|_| StatusCode::INTERNAL_SERVER_ERROR.into_response())
-}
-
-/// Whether a request names this machine. Another site can point its own name at loopback, and
-/// could then read the draft.
-fn is_local(headers: &HeaderMap) -> bool {
-    let authority = headers.get(HOST).and_then(|host| Authority::try_from(host.as_bytes()).ok());
-    authority.is_some_and(|authority| {
-        let address = authority.host().trim_matches(['[', ']']).parse::<IpAddr>();
-        authority.host() == "localhost" || address.is_ok_and(|address| address.is_loopback())
-    })
 }
 
 fn route(view: &View, followed: &str, path: &str) -> Response {
