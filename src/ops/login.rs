@@ -6,9 +6,11 @@ use secrecy::{ExposeSecret, SecretString};
 use url::Url;
 
 use crate::cx::Cx;
+use crate::desk::Desk;
+use crate::desk::lock::{Held, Lock};
 use crate::desk::secrets::{self, Secret};
-use crate::desk::settings::{self, Settings};
-use crate::problem::Problem;
+use crate::desk::settings::Settings;
+use crate::reply;
 use crate::services::browser::{Browser, Options, Profile};
 use crate::services::{self, session};
 use crate::stop::Stop;
@@ -71,28 +73,30 @@ impl CookieSite {
         Ok(proof)
     }
 
+    /// Where the owner logs in, if the settings have a section for the site.
+    pub fn login_page(self, settings: &Settings) -> Option<Url> {
+        Some(match self {
+            Self::Note => session::below(&settings.note.as_ref()?.base_url(), "login"),
+            Self::Substack => session::below(&settings.substack.as_ref()?.account_url(), "sign-in"),
+        })
+    }
+
     /// Shows the login page, and stores the cookie once it is the account's. `report` hears why a
     /// cookie that has just appeared will not do.
     pub fn take_from_browser(
         self,
-        settings: &Settings,
+        page: &Url,
+        desk: &Desk,
         mut report: impl FnMut(&str),
         cx: &Cx,
-    ) -> Result<Probe, Stop> {
-        let page = match self {
-            Self::Note => settings.note.as_ref().map(|it| session::below(&it.base_url(), "login")),
-            Self::Substack => {
-                settings.substack.as_ref().map(|it| session::below(&it.account_url(), "sign-in"))
-            }
-        };
-        let page = page.ok_or_else(no_section)?;
-        let browser = open_browser(settings, cx)?;
+    ) -> Result<Option<Probe>, Stop> {
+        let (_turn, browser) = open_browser(desk, cx)?;
         let tab = browser.tab(cx)?;
-        tab.navigate(&page, cx)?;
+        tab.navigate(page, cx)?;
         let mut tried: Option<(SecretString, Instant)> = None;
         loop {
             cx.sleep(GLANCE)?;
-            let cookies = tab.cookies(&page, cx).map_err(|_| closed_early(cx))?;
+            let cookies = tab.cookies(page, cx).map_err(|_| closed_early(cx))?;
             let named = |name: &&str| cookies.iter().find(|cookie| cookie.name == *name);
             let Some(cookie) = self.cookie_names().iter().find_map(named) else { continue };
             let same =
@@ -100,10 +104,10 @@ impl CookieSite {
             if same.is_some_and(|(_, when)| when.elapsed() < RETRY) {
                 continue;
             }
-            match self.prove(cookie.value.clone(), settings, cx) {
+            match self.prove(cookie.value.clone(), desk.settings(), cx) {
                 Ok(proof) => {
                     self.secret().store(&cookie.value)?;
-                    return proof.ok_or_else(no_section);
+                    return Ok(proof);
                 }
                 // The first cookie is a guest's, which is no news.
                 Err(_) if tried.is_none() || same.is_some() => {}
@@ -131,8 +135,8 @@ impl CookieSite {
 }
 
 /// Shows `page` in the browser whose profile the desk keeps, until the owner closes it.
-pub fn show_until_closed(page: &Url, settings: &Settings, cx: &Cx) -> Result<(), Stop> {
-    let browser = open_browser(settings, cx)?;
+pub fn show_until_closed(page: &Url, desk: &Desk, cx: &Cx) -> Result<(), Stop> {
+    let (_turn, browser) = open_browser(desk, cx)?;
     let tab = browser.tab(cx)?;
     tab.navigate(page, cx)?;
     while tab.cookies(page, cx).is_ok() {
@@ -141,16 +145,13 @@ pub fn show_until_closed(page: &Url, settings: &Settings, cx: &Cx) -> Result<(),
     cx.check()
 }
 
-/// The stop for a service that the settings say nothing of.
-pub fn no_section() -> Stop {
-    let problem =
-        Problem::new("it has no section for this service", "Add one that names your account");
-    problem.in_file(settings::FILE).into()
-}
-
-fn open_browser(settings: &Settings, cx: &Cx) -> Result<Browser, Stop> {
+/// Two Chromes cannot share a profile, so a desk's patrol is kept waiting meanwhile.
+fn open_browser(desk: &Desk, cx: &Cx) -> Result<(Option<Held>, Browser), Stop> {
+    let patrols = desk.settings().replies.is_some();
+    let turn = patrols.then(|| Lock::new(desk, reply::BROWSER).wait("login", cx)).transpose()?;
     let profile = Profile::Kept(secrets::folder().join("browser"));
-    Browser::launch(&Options { program: settings.chrome.clone(), profile, visible: true }, cx)
+    let options = Options { program: desk.settings().chrome.clone(), profile, visible: true };
+    Ok((turn, Browser::launch(&options, cx)?))
 }
 
 fn closed_early(cx: &Cx) -> Stop {

@@ -19,6 +19,8 @@ use crate::target::Target;
 
 /// Long enough for a picture on a slow line.
 pub const TIMEOUT: Duration = Duration::from_secs(90);
+/// After being throttled, an account rests for at least this many times its pace.
+const REST: u32 = 60;
 
 /// Why a call gave no result.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -67,8 +69,6 @@ pub struct Session {
     pub cookie: Result<Option<SecretString>, Problem>,
     /// The least time from one call's start to the next one's.
     pub pace: Duration,
-    /// The least wait after being throttled.
-    pub rest: Duration,
 }
 
 impl Session {
@@ -143,7 +143,7 @@ impl Session {
     pub fn throttled(&self, reply: &Reply, cx: &Cx) -> Stop {
         Stop::Outage {
             reason: format!("{} is throttling this account ({})", self.target, reply.status),
-            retry_after: Some(reply.retry_after(cx).unwrap_or_default().max(self.rest)),
+            retry_after: Some(reply.retry_after(cx).unwrap_or_default().max(self.pace * REST)),
         }
     }
 

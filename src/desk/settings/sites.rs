@@ -19,7 +19,7 @@ pub struct Note {
     /// The least time between two calls.
     #[serde(default = "seconds::<2>")]
     pub pace: Period,
-    /// The least time between two new posts, and the least wait after being throttled.
+    /// The least time between two new posts.
     #[serde(default = "seconds::<300>")]
     pub spacing: Period,
     /// Where note is. Default: `https://note.com`.
@@ -50,7 +50,7 @@ pub struct Substack {
     /// The least time between two calls.
     #[serde(default = "seconds::<1>")]
     pub pace: Period,
-    /// The least time between two new posts, and the least wait after being throttled.
+    /// The least time between two new posts.
     #[serde(default = "seconds::<300>")]
     pub spacing: Period,
     /// Where the publication is. Default: `https://<publication>.substack.com`.

@@ -48,7 +48,6 @@ impl<'a> NoteSite<'a> {
             target: Target::Note,
             cookie: cookie.map_or_else(|| Secret::NoteSession.get(), |cookie| Ok(Some(cookie))),
             pace: settings.pace.0,
-            rest: settings.spacing.0,
         };
         Self { settings, client: Client { base: settings.base_url(), session } }
     }

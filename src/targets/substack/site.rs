@@ -49,7 +49,6 @@ impl<'a> SubstackSite<'a> {
             target: Target::Substack,
             cookie: cookie.map_or_else(|| Secret::SubstackSid.get(), |cookie| Ok(Some(cookie))),
             pace: settings.pace.0,
-            rest: settings.spacing.0,
         };
         let client = Client { base: settings.base_url(), account: settings.account_url(), session };
         Self { settings, client }
