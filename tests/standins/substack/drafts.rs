@@ -72,7 +72,6 @@ pub async fn prepublish(State(site): State<Shared>) -> Response {
     Json(json!({"errors": [], "suggestions": []})).into_response()
 }
 
-/// Nobody knows which of the two email flags wins, so here either one is enough to mail.
 pub async fn publish(
     State(site): State<Shared>,
     Path(id): Path<u64>,
@@ -83,6 +82,7 @@ pub async fn publish(
             return refuse("Please choose a section.");
         }
         let post = site.posts[index].publish();
+        post.should_send_email &= !site.switches.send_flag_wins;
         if sent["send"] != false || post.should_send_email {
             post.email_sent_at = (!site.switches.hides_email_time).then(Timestamp::now);
             site.emails += 1;

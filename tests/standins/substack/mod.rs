@@ -89,6 +89,8 @@ pub struct Switches {
     pub barrier: Option<Barrier>,
     /// Setting `should_send_email` gets a 200 and does nothing.
     pub ignores_email_flag: bool,
+    /// `send: false` alone keeps a post from being mailed. Otherwise either flag is enough to mail.
+    pub send_flag_wins: bool,
     /// `email_sent_at` stays empty after a mail.
     pub hides_email_time: bool,
     /// Publishing works, and answers 500.

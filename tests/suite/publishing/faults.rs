@@ -1,0 +1,120 @@
+//! Throttling, a dead login and a challenge are told apart, and the desk keeps its pace.
+
+use std::time::Duration;
+
+use henshubu::target::Target::{Note, Substack};
+
+use super::scene::*;
+use crate::standins::{note, substack};
+use crate::support::samples;
+
+fn mend(sites: &Sites) {
+    sites.note.site().switches = note::Switches::default();
+    sites.substack.site().switches = substack::Switches::default();
+}
+
+#[test]
+#[ignore = "slow"]
+fn each_way_of_being_turned_away_has_its_own_result_and_mends_by_itself() {
+    use note::Barrier as N;
+    use substack::Barrier as S;
+    let on_note = |barrier| note::Switches { barrier: Some(barrier), ..Default::default() };
+    let on_substack = |barrier| substack::Switches { barrier: Some(barrier), ..Default::default() };
+    let strangers = (
+        note::Switches { other_account: Some("someone"), ..Default::default() },
+        substack::Switches { other_publication: Some("someone"), ..Default::default() },
+    );
+    let guest = note::Switches { expires_at_call: Some(0), guest: true, ..Default::default() };
+    let writes = note::Switches { throttles_writes: true, ..Default::default() };
+    for (switches, state, words) in [
+        ((on_note(N::Throttled), on_substack(S::Throttled)), "note_publishing", ["throttling"; 2]),
+        ((writes, on_substack(S::Redirected)), "note_publishing", ["throttling", "redirect"]),
+        ((on_note(N::Down), on_substack(S::Challenge(429))), "needs_review", ["502", "challenge"]),
+        ((on_note(N::Blocked), on_substack(S::Blocked)), "needs_review", ["do not resend"; 2]),
+        (
+            (guest, on_substack(S::NoRights)),
+            "needs_review",
+            ["henshubu login note", "may not edit"],
+        ),
+        (strangers, "needs_review", ["that of someone", "no publication henshubu"]),
+    ] {
+        let (desk, sites) = scene();
+        sites.note.site().switches = switches.0;
+        sites.substack.site().switches = switches.1;
+        drop_walk(&desk, "");
+        run_briefly(&desk);
+        let problem = desk.problem(ID);
+        let said: Vec<_> =
+            problem.lines().zip(words).map(|(line, words)| line.contains(words)).collect();
+        assert_eq!((desk.state(ID).as_str(), said), (state, vec![true; 2]), "{problem}");
+        assert_eq!(BOTH.map(|target| sites.made(target)), [0, 0]);
+        assert!(sites.substack.storage.calls().is_empty(), "a redirect was followed");
+
+        mend(&sites);
+        desk.run().exits(0);
+        BOTH.into_iter().for_each(|target| sites.assert_one(&desk, target, WORDS));
+    }
+}
+
+#[test]
+#[ignore = "slow"]
+fn a_failure_that_was_a_success_is_not_repeated() {
+    for reply in [note::PutReply::Whole, note::PutReply::Denial, note::PutReply::Error] {
+        let (desk, sites) = scene();
+        sites.note.site().switches =
+            note::Switches { put_reply: reply, page_lag: 2, stale_slots: 1, ..Default::default() };
+        sites.substack.site().switches = substack::Switches {
+            publish_errs: true,
+            hides_email_time: true,
+            wants_connect_sid: true,
+            prepublish_fails: true,
+            ..Default::default()
+        };
+        drop_walk(&desk, "");
+        desk.run().exits(0);
+
+        assert_eq!((sites.note.site().puts, sites.substack.site().publishes), (1, 1));
+        BOTH.into_iter().for_each(|target| sites.assert_one(&desk, target, WORDS));
+    }
+}
+
+#[test]
+#[ignore = "slow"]
+fn an_upload_that_hangs_is_an_outage() {
+    let (desk, sites) = scene();
+    let desk = desk.with_env("HENSHUBU_TEST_TIMEOUT_MS", "400");
+    sites.substack.site().switches.uploads_hang = true;
+    drop_for(&desk, ID, "substack", "", TEXT);
+    run_briefly(&desk);
+    desk.expect(ID, "substack_publishing", "did not answer");
+
+    mend(&sites);
+    desk.run().exits(0);
+    sites.assert_one(&desk, Substack, WORDS);
+}
+
+#[test]
+#[ignore = "slow"]
+fn a_backlog_goes_out_one_post_at_a_time_and_calls_are_paced() {
+    let (mut desk, sites) = scene();
+    desk.configure(
+        &sites.settings(true).replace("pace: 0s, spacing: 0s", "pace: 40ms, spacing: 1h"),
+    );
+    for day in 1..=3 {
+        let date = format!("date: 2027-01-0{day}");
+        drop_for(&desk, &format!("day-{day}"), "note, substack", &date, &samples::prose(day, 200));
+    }
+    desk.run().exits(0);
+    assert_eq!(BOTH.map(|target| sites.live(target).len()), [1, 1]);
+    // A slow machine can only stretch this, so it is a lower bound and no timing.
+    let times = sites.note.site().call_times.clone();
+    assert!(
+        times[times.len() - 1] - times[0] >= Duration::from_millis(40) * (times.len() as u32 - 3)
+    );
+
+    for (later, posts) in [("59m", 1), ("61m", 2), ("122m", 3)] {
+        desk.set_env("HENSHUBU_TEST_CLOCK", later);
+        desk.run().exits(0);
+        assert_eq!([Note, Substack].map(|target| sites.live(target).len()), [posts; 2], "{later}");
+    }
+}
