@@ -168,8 +168,9 @@ impl FromStr for Address {
         // Over HTTP a token can also stand in the place of the user's name.
         let token = Some(url.username()).filter(|_| url.scheme().starts_with("http"));
         let password = url.password().filter(|password| *password != "x-oauth-basic");
-        let secret = password.or(token).filter(|it| !it.is_empty()).map(str::to_owned);
-        let shown = match rest.rsplit_once('@').filter(|_| secret.is_some()) {
+        // Hiding a short name in messages would hide parts of other words too.
+        let secret = password.or(token.filter(|it| it.len() >= 12)).map(str::to_owned);
+        let shown = match rest.rsplit_once('@').filter(|_| password.or(token).is_some()) {
             Some((_, place)) => format!("{scheme}://{place}"),
             None => written.clone(),
         };
@@ -300,11 +301,11 @@ mod tests {
 
     #[test]
     fn credentials_are_no_part_of_the_destination() {
-        for repo in ["https://me:s3%40cret@host/b.git", "https://s3%40cret@host/b.git"] {
+        for repo in ["https://me:s3%40cret@host/b.git", "https://s3%40cret-token@host/b.git"] {
             let blog = blog(repo, "").unwrap();
             assert_eq!(blog.destination(), "https://host/b.git#main");
             assert!(!format!("{blog:?}").contains("cret"));
-            assert_eq!(blog.repo.scrub("no s3@cret"), "no [redacted]");
+            assert!(!blog.repo.scrub("no s3@cret-token").contains("cret"));
         }
         assert_eq!(blog("ssh://git@host/b", "").unwrap().destination(), "ssh://git@host/b#main");
     }

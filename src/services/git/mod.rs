@@ -105,7 +105,7 @@ impl Branch {
     }
 
     /// Commits `changes` on top of `base` and makes that the branch's head, unless the branch has
-    /// moved. Nothing is ever forced.
+    /// moved. Nothing is ever forced, and no changes make no commit.
     pub fn advance(
         &self,
         base: &Snapshot<'_>,
@@ -113,6 +113,9 @@ impl Branch {
         message: &str,
         cx: &Cx,
     ) -> Result<Advance, Stop> {
+        if changes.is_empty() {
+            return Ok(Advance::Done);
+        }
         let mut objects = Vec::new();
         let tree = base.write_tree(changes, &mut objects)?;
         let commit = self.checked((|| {

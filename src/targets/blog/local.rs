@@ -19,9 +19,10 @@ pub struct Served {
 }
 
 /// The answer to a GET of `request_path`, which is below the local blog's address, still
-/// percent-encoded, and without its query. No hidden file is served and no link is followed.
+/// percent-encoded, and without its query. No hidden file is served and no link in the site is followed.
 pub fn serve_local(desk: &Desk, request_path: &str) -> Served {
     let site = desk.local_site();
+    let site = site.canonicalize().unwrap_or(site);
     let read = |path: &str| {
         let hidden = path.split('/').any(|name| name.is_empty() || name.starts_with('.'));
         (!hidden).then(|| files::read_beneath(&site, path, limits::FILE_BYTES).ok()).flatten()

@@ -75,8 +75,8 @@ impl BlogPublisher<'_> {
         let mut ends: Vec<_> = made.collect();
         let pushed = self
             .blog
-            .with_branch(cx, |branch| once(&mut Push { blog: &self.blog, branch }, &mut jobs, cx));
-        let pushed = pushed.unwrap_or_else(|stop| vec![Err(stop); jobs.len()]);
+            .with_branch(cx, |branch| Ok(once(&mut Push::to(&self.blog, branch)?, &mut jobs, cx)));
+        let pushed = pushed.flatten().unwrap_or_else(|stop| vec![Err(stop); jobs.len()]);
         for (end, pushed) in ends.iter_mut().filter(|end| end.is_ok()).zip(pushed) {
             *end = pushed.map(drop);
         }

@@ -57,10 +57,10 @@ struct Plan {
 
 /// Pushes to a branch.
 pub struct Push<'a, 'repo> {
-    /// The blog.
-    pub blog: &'a Blog<'a>,
-    /// Its branch.
-    pub branch: &'repo Branch,
+    blog: &'a Blog<'a>,
+    branch: &'repo Branch,
+    /// The branch as fetched, or as the last push left it.
+    base: Snapshot<'repo>,
 }
 
 impl<'b> Effect for Push<'b, '_> {
@@ -68,8 +68,7 @@ impl<'b> Effect for Push<'b, '_> {
     type Memo = Memo;
 
     fn look(&mut self, job: &mut Job<'_, 'b>, cx: &Cx) -> Result<Seen, Stop> {
-        let base = self.branch.snapshot()?;
-        let mut draft = Draft::on(self.blog, &base)?;
+        let mut draft = Draft::on(self.blog, &self.base)?;
         if self.is_done(&mut draft, job)? {
             return Ok(Seen::Current);
         }
@@ -86,9 +85,13 @@ impl<'b> Effect for Push<'b, '_> {
 
     fn prepare(&mut self, job: &mut Job<'_, 'b>, cx: &Cx) -> Result<(), Stop> {
         let Some(content) = &job.item.content else { return Ok(()) };
-        let (revision, base) = (job.item.revision, self.branch.snapshot()?);
+        let (revision, base) = (job.item.revision, &self.base);
         if let Some(settings) = self.blog.settings {
-            Tally::of(&base)?.wait_for_turn(settings.builds_per_month.get(), cx.now())?;
+            let tally = Tally::of(base)?;
+            tally.wait_for_turn(settings.builds_per_month.get(), cx.now())?;
+            if job.receipt.memo.spot.is_none() {
+                self.blog.check_room(tally.files + 1 + content::pictures(revision).count())?;
+            }
         }
         // What is wrong with one article must come out here, where it stops no other.
         if let Form::Bundles(bundles) = self.blog.form {
@@ -100,6 +103,8 @@ impl<'b> Effect for Push<'b, '_> {
             let old = page.map(|page| base.bytes(&page)).transpose()?.flatten().unwrap_or_default();
             memo.traces =
                 Traces::of(&String::from_utf8_lossy(&old), revision, &revision.document()?);
+        } else {
+            self.blog.theme()?;
         }
         content::pictures(revision)
             .try_for_each(|picture| Ok(picture.read(job.package.folder()).map(drop)?))
@@ -107,18 +112,17 @@ impl<'b> Effect for Push<'b, '_> {
 
     fn act(&mut self, jobs: &mut [&mut Job<'_, 'b>], cx: &Cx) -> Result<(), Stop> {
         for _ in 0..RACES {
-            let base = self.branch.snapshot()?;
             let mut batch = jobs.len();
             // Together, posts can reach a list's page that none of them touches alone.
             let (changes, done) = loop {
-                match self.stage(&base, &mut jobs[..batch], cx)? {
+                match self.stage(&mut jobs[..batch], cx)? {
                     Some(staged) => break staged,
                     None => batch /= 2,
                 }
             };
-            if changes.is_empty()
-                || self.branch.advance(&base, &changes, &message(&done), cx)? == Advance::Done
-            {
+            let advanced = self.branch.advance(&self.base, &changes, &message(&done), cx);
+            self.base = self.branch.snapshot()?;
+            if advanced? == Advance::Done {
                 let passed_over = || Stop::Later("someone changed the blog meanwhile".into());
                 return (done.len() == jobs.len()).then_some(()).ok_or_else(passed_over);
             }
@@ -127,7 +131,12 @@ impl<'b> Effect for Push<'b, '_> {
     }
 }
 
-impl Push<'_, '_> {
+impl<'a, 'repo> Push<'a, 'repo> {
+    /// Pushes to `branch` of `blog`.
+    pub fn to(blog: &'a Blog<'a>, branch: &'repo Branch) -> Result<Self, Stop> {
+        Ok(Self { blog, branch, base: branch.snapshot()? })
+    }
+
     /// Whether the blog is as `job` wants it. If so, the receipt learns where the post is.
     fn is_done(&self, draft: &mut Draft<'_, '_>, job: &mut Job<'_, '_>) -> Result<bool, Stop> {
         let entry = draft.posts.get(&entry::key(job.item.revision))?.cloned();
@@ -176,11 +185,10 @@ impl Push<'_, '_> {
     /// lists meet one.
     fn stage(
         &self,
-        base: &Snapshot<'_>,
         jobs: &mut [&mut Job<'_, '_>],
         cx: &Cx,
     ) -> Result<Option<(Changes, Vec<String>)>, Stop> {
-        let mut draft = Draft::on(self.blog, base)?;
+        let mut draft = Draft::on(self.blog, &self.base)?;
         let (mut accepted, mut done) = (Objections::new(), Vec::new());
         for job in jobs {
             cx.check()?;

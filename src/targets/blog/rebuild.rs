@@ -55,8 +55,7 @@ pub fn rebuild(desk: &Desk, local: &Url, out: Option<&Path>, cx: &Cx) -> Result<
                 return Ok(Built { files: export(&base, changes, out)?, ..built });
             }
             let message = "Render the site afresh\n";
-            if changes.is_empty() || branch.advance(&base, &changes, message, cx)? == Advance::Done
-            {
+            if branch.advance(&base, &changes, message, cx)? == Advance::Done {
                 return Ok(built);
             }
         }

@@ -52,7 +52,7 @@ fn a_theme_is_tried_on_folders_without_publishing_them() {
     );
     desk.folder(
         "from/Broken",
-        &[("manifest.yaml", b"title: B\n"), ("article.md", b"\n![](no.png)")],
+        &[("manifest.yaml", b"title: B\ntagz: x\n"), ("article.md", b"Text.")],
     );
     for name in ["from/a", "from/b"] {
         let manifest: &[u8] = b"title: A\nslug: same\ntags: AI\n";
@@ -66,7 +66,7 @@ fn a_theme_is_tried_on_folders_without_publishing_them() {
     let built = desk.henshubu(&["site", "build", "--from", from, "--out", to]).exits(1);
     assert!(
         built.stdout.starts_with("Rendered 2 posts")
-            && built.stdout.contains("Broken/article.md:2: ")
+            && built.stdout.contains("Broken/manifest.yaml:2: ")
     );
     for slug in ["same", "same-2"] {
         assert_eq!(fs::read_dir(out.join("posts").join(slug)).unwrap().count(), 2);
