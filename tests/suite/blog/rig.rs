@@ -12,7 +12,6 @@ use henshubu::clock::Clock;
 use henshubu::cx::{Cancel, Cx};
 use henshubu::desk::Desk;
 use henshubu::desk::settings::Settings;
-use henshubu::hash::Digest;
 use henshubu::package::Package;
 use henshubu::package::progress::Progress;
 use henshubu::package::revision::{Picture, Revision};
@@ -252,16 +251,8 @@ pub fn plain_picture(shade: u8) -> Encoded {
 }
 
 /// Puts a picture among the released ones of the package in `folder`.
-pub fn store(folder: &Path, encoded: Encoded) -> Picture {
-    let sha256 = Digest::of(&encoded.bytes);
-    let picture = Picture {
-        file: format!("{}.{}", sha256.short(12), encoded.format.extension()),
-        sha256,
-        mime: encoded.format.mime().into(),
-        bytes: encoded.bytes.len() as u64,
-        width: encoded.width,
-        height: encoded.height,
-    };
+fn store(folder: &Path, encoded: Encoded) -> Picture {
+    let picture = Picture::of(&encoded);
     fs::create_dir_all(folder.join("out/pictures")).unwrap();
     fs::write(picture.path(folder), encoded.bytes).unwrap();
     picture

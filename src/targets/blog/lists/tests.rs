@@ -70,10 +70,7 @@ fn readers_find_every_post_once_and_in_order_after_any_changes() {
                     was.iter().for_each(|was| lists.remove(listed(was)).unwrap());
                     continue;
                 }
-                let post = (
-                    card(name, random.i64(..12).rem_euclid(12)),
-                    tags(&["a", "b"][..random.usize(..3)]),
-                );
+                let post = (card(name, random.i64(0..12)), tags(&["a", "b"][..random.usize(..3)]));
                 lists.put(&post.0, &post.1, was.as_ref().map(listed)).unwrap();
                 posts.insert(name, post);
             }
