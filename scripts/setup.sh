@@ -42,7 +42,6 @@ fi
 if [ "$level" = peers ]; then
   need python3-venv python python3 -c "import ensurepip"
   need npm node has npm
-  need time - test -x /usr/bin/time
   if [ "$(uname)" = Darwin ]; then
     need - micromamba has micromamba
   elif ! has micromamba; then

@@ -89,6 +89,24 @@ pub fn remove(path: &Path) -> io::Result<()> {
     }
 }
 
+/// Clears away the unfinished writes that a crash left in `folder`, down to `depth`. Only for a
+/// folder that nobody is writing to. An unfinished folder may be another process's, and goes once it
+/// is a day old.
+pub fn remove_leftovers(folder: &Path, depth: usize) {
+    let is_old = |entry: &walkdir::DirEntry| {
+        let modified = entry.metadata().ok().and_then(|folder| folder.modified().ok());
+        modified.is_some_and(|at| at.elapsed().is_ok_and(|age| age.as_secs() > 24 * 3600))
+    };
+    for entry in walkdir::WalkDir::new(folder).max_depth(depth).into_iter().flatten() {
+        // One that cannot be removed does no harm.
+        let _ = match entry.file_name().as_encoded_bytes().starts_with(TEMP_PREFIX.as_bytes()) {
+            true if entry.file_type().is_file() => fs::remove_file(entry.path()),
+            true if is_old(&entry) => fs::remove_dir_all(entry.path()),
+            _ => Ok(()),
+        };
+    }
+}
+
 fn stage(path: &Path, bytes: &[u8], mode: u32) -> io::Result<NamedTempFile> {
     let folder = folder_of(path);
     create_folder(folder)?;

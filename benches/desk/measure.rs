@@ -1,7 +1,5 @@
 //! Timing, and the one form in which results are printed.
 
-#![allow(dead_code)]
-
 use std::fmt::Display;
 use std::time::{Duration, Instant};
 
@@ -14,9 +12,13 @@ pub fn time(work: impl FnOnce()) -> Duration {
 
 /// The median of `runs` samples.
 pub fn median(runs: usize, sample: impl FnMut() -> Duration) -> Duration {
-    let mut samples: Vec<_> = std::iter::repeat_with(sample).take(runs).collect();
+    middle(std::iter::repeat_with(sample).take(runs).collect())
+}
+
+/// The median of some samples.
+pub fn middle(mut samples: Vec<Duration>) -> Duration {
     samples.sort();
-    samples[runs / 2]
+    samples[samples.len() / 2]
 }
 
 /// Prints one measurement.

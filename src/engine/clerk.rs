@@ -10,13 +10,12 @@ use std::{fs, io};
 
 use notify::RecursiveMode;
 use parking_lot::Mutex;
-use walkdir::WalkDir;
 
 use super::events::Listener;
 use super::{Chore, Hub, Next, Round};
 use crate::cx::Cx;
 use crate::desk::secrets;
-use crate::durable::TEMP_PREFIX;
+use crate::durable;
 use crate::files::{Stamp, optional};
 use crate::package::progress::HaltKind;
 use crate::package::{self, names, staging};
@@ -51,10 +50,11 @@ impl Clerk {
             hub.desk().index().filter(|entry| entry.active).iter().map(|entry| entry.id.clone()),
         );
         for id in stale {
-            remove_temporary_files(&hub.desk().package(&id));
+            durable::remove_leftovers(&hub.desk().package(&id), usize::MAX);
             hub.take_up(&id);
         }
-        remove_temporary_files(&hub.desk().state());
+        durable::remove_leftovers(&hub.desk().state(), usize::MAX);
+        durable::remove_leftovers(&hub.desk().inbox(), 1);
         Ok(Self { scanned: Some(Instant::now()), secrets: secrets::stamp(), ..Self::default() })
     }
 
@@ -151,15 +151,4 @@ fn touched_package<'a>(packages: &Path, path: &'a Path) -> Option<&'a str> {
     let is_content = |name: &&str| names::role(name) == names::Role::Content;
     let id = parts.next().filter(is_content)?;
     parts.next().is_none_or(|name| is_content(&name) && !names::is_record(name)).then_some(id)
-}
-
-fn remove_temporary_files(folder: &Path) {
-    for entry in WalkDir::new(folder)
-        .into_iter()
-        .flatten()
-        .filter(|entry| entry.file_name().as_encoded_bytes().starts_with(TEMP_PREFIX.as_bytes()))
-    {
-        // One that cannot be removed does no harm.
-        let _ = fs::remove_file(entry.path());
-    }
 }

@@ -75,6 +75,10 @@ impl Server {
         self.traffic.lock().calls.clone()
     }
 
+    pub fn call_count(&self) -> usize {
+        self.traffic.lock().calls.len()
+    }
+
     /// Spoils the call with this index in [`Self::calls`].
     pub fn spoil(&self, index: usize, fault: Fault) {
         self.traffic.lock().spoil = Some((index, fault));

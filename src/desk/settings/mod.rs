@@ -124,6 +124,7 @@ impl Settings {
             )
             .at_line(yaml::line_of(source, "retry")));
         }
+        settings.blog.iter().try_for_each(|blog| blog.check(source))?;
         Ok(settings)
     }
 

@@ -8,6 +8,8 @@ mod daemon;
 mod floors;
 mod intake;
 mod revisions;
+#[cfg(target_os = "linux")]
+mod soak;
 mod steering;
 mod survival;
 mod transfers;

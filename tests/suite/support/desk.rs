@@ -273,6 +273,13 @@ impl Daemon {
         url().unwrap()
     }
 
+    /// Its resident memory in megabytes.
+    pub fn megabytes(&self) -> f64 {
+        let mut ps = Command::new("ps");
+        ps.args(["-o", "rss=", "-p", &self.id().to_string()]);
+        finish(ps).stdout.trim().parse::<f64>().unwrap() * 1024.0 / 1e6
+    }
+
     pub fn signal(&self, signal: Signal) {
         kill_process(Pid::from_child(&self.child), signal).unwrap();
     }
