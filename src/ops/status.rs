@@ -16,6 +16,7 @@ use crate::desk::index::Entry;
 use crate::engine::{self, heartbeat::Heartbeat};
 use crate::intake::status::{self, DropStatus, Waiting};
 use crate::package::history::{self, Event};
+use crate::package::names::{self, Role};
 use crate::package::state::State;
 use crate::problem::Problem;
 use crate::{package, text};
@@ -156,6 +157,9 @@ pub fn one(desk: &Desk, name: &str) -> Result<Status, Problem> {
 /// The id that `name` means: in any letter case, and perhaps as the path of the package's folder.
 pub fn find(desk: &Desk, name: &str) -> Result<String, Problem> {
     let name = name.trim_end_matches('/').rsplit('/').next().unwrap_or(name);
+    if names::role(name) == Role::Content && package::read_progress(&desk.package(name)).is_ok() {
+        return Ok(name.to_owned());
+    }
     let ids = package::ids(desk)
         .map_err(|error| Problem::new(error.to_string(), "Make packages/ readable"))?;
     let folded = text::fold(name);

@@ -11,11 +11,12 @@ use super::status::{self, Status};
 use crate::article::{self, prepare};
 use crate::cx::Cancel;
 use crate::desk::Desk;
+use crate::desk::index::Entry;
 use crate::engine::{Hub, Mode};
 use crate::files::Doing;
 use crate::hash::Digest;
 use crate::intake::seal::Seal;
-use crate::intake::status::DropStatus;
+use crate::intake::status::{DropStatus, Waiting, describe};
 use crate::package::edits::Seen;
 use crate::package::names::SEAL;
 use crate::package::state::State;
@@ -29,7 +30,7 @@ pub struct Submitted {
     /// Its folder's name in the inbox.
     pub name: String,
     /// By which its package is known, should another drop take the name.
-    inputs: Digest,
+    inputs: Option<Digest>,
 }
 
 /// Makes a sealed drop from a folder or a lone Markdown file. One that the desk would only fail is
@@ -66,7 +67,7 @@ pub fn submit(desk: &Desk, path: &Path, reach: Reach) -> Result<Submitted, Probl
             }
         }
     };
-    Ok(Submitted { name: place().map_err(unwritable)?, inputs })
+    Ok(Submitted { name: place().map_err(unwritable)?, inputs: Some(inputs) })
 }
 
 /// What is waited for: a drop, until it is known as a package.
@@ -88,6 +89,11 @@ impl Awaited {
         Self { drop: None, id: Some(id) }
     }
 
+    /// The drop `name`, which someone else has made.
+    pub fn named(name: String) -> Self {
+        Submitted { name, inputs: None }.into()
+    }
+
     /// How it stands, and whether it will move by itself within `horizon`.
     pub fn look(&mut self, desk: &Desk, horizon: Duration) -> (Status, bool) {
         if let Some(drop) = self.drop.as_ref().filter(|_| self.id.is_none()) {
@@ -107,26 +113,26 @@ impl Awaited {
 }
 
 /// The package that a drop has become, or else how it stands in the inbox.
-fn package_of(
-    desk: &Desk,
-    drop: &Submitted,
-) -> Result<String, Box<crate::intake::status::Waiting>> {
-    let has_inputs = |entry: &crate::desk::index::Entry| {
-        entry.identity.as_ref().is_some_and(|identity| identity.inputs.contains(&drop.inputs))
-    };
-    let search = || {
-        status::entries(&desk.with_index_unread())
-            .ok()?
-            .into_iter()
-            .find(|entry| has_inputs(entry))
-            .map(|entry| entry.id.clone())
-    };
+fn package_of(desk: &Desk, drop: &Submitted) -> Result<String, Box<Waiting>> {
     let has_left = !desk.inbox().join(&drop.name).exists();
     let named = DropStatus::read(desk, &drop.name).and_then(|status| status.package);
-    let found = named
-        .filter(|id| has_inputs(&status::entry(desk, id)))
-        .or_else(|| has_left.then(search)?);
-    found.ok_or_else(|| crate::intake::status::describe(desk, drop.name.clone()).into())
+    let named = named.and_then(|id| status::find(desk, &id).ok());
+    let found = match drop.inputs {
+        None => named.filter(|_| has_left),
+        Some(inputs) => {
+            let has_inputs = |entry: &Entry| {
+                entry.identity.as_ref().is_some_and(|identity| identity.inputs.contains(&inputs))
+            };
+            let search = || {
+                let entries = status::entries(&desk.with_index_unread()).ok()?;
+                entries.into_iter().find(|entry| has_inputs(entry)).map(|entry| entry.id.clone())
+            };
+            named
+                .filter(|id| has_inputs(&status::entry(desk, id)))
+                .or_else(|| has_left.then(search)?)
+        }
+    };
+    found.ok_or_else(|| describe(desk, drop.name.clone()).into())
 }
 
 /// Waits until nothing that is awaited can move within `max_wait`, and says how each stands. While

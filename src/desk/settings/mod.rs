@@ -128,6 +128,11 @@ impl Settings {
         Ok(settings)
     }
 
+    /// Whether the folder `root` has a settings file.
+    pub fn exists(root: &Path) -> bool {
+        [FILE, OTHER_SPELLING].iter().any(|name| root.join(name).exists())
+    }
+
     /// Changes whenever the settings file of the desk in `root` does.
     pub fn stamp(root: &Path) -> Stamp {
         let of = |name| root.join(name).metadata().map(|file| Stamp::of(&file)).unwrap_or_default();
