@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use super::{Exit, Failure, Global, exit, output};
 use crate::desk::Desk;
+use crate::ops::office::Occupant;
 use crate::ops::status::{self, Filter, Outline, Status};
 use crate::package::state::State;
 
@@ -41,6 +42,11 @@ pub fn run(args: Args, global: &Global) -> Result<Exit, Failure> {
             statuses
         }
     };
+    if statuses.iter().any(|status| !status.state.is_at_rest()) && Occupant::of(&desk).is_none() {
+        super::terminal::say(
+            "Nothing is running this desk now; `henshubu run` or `henshubu watch` does",
+        );
+    }
     let troubles = status::troubles(&desk);
     troubles.iter().for_each(exit::complain);
     Ok(Exit::attention_if(

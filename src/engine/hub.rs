@@ -221,6 +221,10 @@ impl Hub {
     /// Tells the index, the workers and the chores how a package stands, or that it is gone.
     fn publish(&self, id: &str, entry: Option<Entry>, dues: Vec<Due>) {
         let index = self.desk.index();
+        // A broken package's posts are still its own.
+        let claiming =
+            |entry: Entry| Entry { claims: package::claims(&self.desk.package(id)), ..entry };
+        let entry = entry.map(|entry| if entry.broken { claiming(entry) } else { entry });
         let is_news = index.get(id).as_deref() != entry.as_ref();
         match entry {
             Some(entry) => index.put(entry),

@@ -118,6 +118,10 @@ impl Intake {
     fn consider(&mut self, hub: &Hub, name: &str) -> Result<Considered, Stop> {
         let desk = hub.desk();
         if desk.inbox().join(name).symlink_metadata().is_err() {
+            if name.contains(char::REPLACEMENT_CHARACTER) {
+                let misnamed = Problem::new("its name is not Unicode", "Rename it");
+                DropStatus::refused(&misnamed).write(desk, name)?;
+            }
             return Ok(Considered::Gone);
         }
         let complete = match self.quiet.judge(desk, name) {
@@ -141,7 +145,14 @@ impl Intake {
                 hub.note_progress();
                 Ok(Considered::Gone)
             }
-            Ok(None) => Ok(Considered::Waits(Some(Duration::from_millis(200)))),
+            Ok(None) => {
+                let busy = Problem::new(
+                    "waiting for it, or the package that it concerns, to come to rest",
+                    "Nothing needs doing",
+                );
+                DropStatus::incoming(&busy).write(desk, name)?;
+                Ok(Considered::Waits(Some(LOOK_EVERY / 4)))
+            }
             Err(Stop::Invalid(problem)) => {
                 DropStatus::refused(&problem).write(desk, name)?;
                 self.quiet.refuse(name, problem);
@@ -197,10 +208,9 @@ impl Chore for Intake {
 fn drops(desk: &Desk) -> io::Result<BTreeSet<String>> {
     let mut drops = BTreeSet::new();
     for entry in fs::read_dir(desk.inbox()).doing("read", &desk.inbox())? {
-        match entry?.file_name().into_string() {
-            Ok(name) => drops.extend(Some(name).filter(|name| is_drop(name))),
-            Err(name) => tracing::debug!("inbox: {} is not a Unicode name", name.display()),
-        }
+        drops.extend(
+            Some(entry?.file_name().to_string_lossy().into_owned()).filter(|name| is_drop(name)),
+        );
     }
     Ok(drops)
 }

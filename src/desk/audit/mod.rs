@@ -69,6 +69,12 @@ impl Audit {
             create(desk)?;
         }
         let repository = Repository::open(packages.join(".git"))?;
+        // The `git` program objects to this setting, so it is kept out of the repository's own file.
+        let flushing = repository.path().join("henshubu.config");
+        if !flushing.exists() {
+            durable::write(&flushing, "[core]\n\tfsyncObjectFiles = true\n")?;
+        }
+        repository.config()?.add_file(&flushing, git2::ConfigLevel::App, true)?;
         // Only this writer moves the branch, so a lock on it was left by a crash.
         durable::remove(&repository.path().join(format!("{BRANCH}.lock")))?;
         Ok(Self { repository, packages, snapshots: Snapshots::default() })
