@@ -43,8 +43,10 @@ impl Gathered {
     pub fn locate(&self, problem: Problem) -> Problem {
         match problem.file.clone() {
             Some(file) if file == ARTICLE => problem.in_file(&self.original),
-            Some(file) => problem.in_file(self.original.with_file_name(file)),
-            None => problem,
+            Some(file) if self.folder.path().join(&file).exists() => {
+                problem.in_file(self.original.with_file_name(file))
+            }
+            _ => problem,
         }
     }
 }

@@ -38,8 +38,8 @@ pub fn apply(source: &str, changes: &[(&str, Option<Value>)]) -> Result<String, 
         }
     }
     // Lines that were only tidied for the parser go back as their author typed them.
-    let typed: HashMap<_, _> = tidied.lines().zip(source.lines()).collect();
-    let line_end = if source.contains("\r\n") { "\r\n" } else { "\n" };
+    let typed: HashMap<_, _> = tidied.lines().zip(super::lines(source)).collect();
+    let line_end = ["\r\n", "\r"].into_iter().find(|end| source.contains(end)).unwrap_or("\n");
     let edited = file.to_string();
     Ok(edited.lines().flat_map(|line| [typed.get(line).unwrap_or(&line), line_end]).collect())
 }

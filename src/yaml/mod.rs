@@ -3,8 +3,6 @@
 pub mod edit;
 pub mod values;
 
-use std::borrow::Cow;
-
 use serde::de::{DeserializeOwned, IgnoredAny};
 
 use crate::problem::Problem;
@@ -52,14 +50,13 @@ pub fn refuse_cut_values(source: &str, keys: &[&str]) -> Result<(), Problem> {
 
 /// Mends, line for line, what Japanese input methods and habit do to a top-level key: capitals, a
 /// full-width colon, and a full-width or missing space after it.
-fn tidy(source: &str) -> Cow<'_, str> {
-    if source.lines().all(|line| tidy_line(line).is_none()) {
-        return Cow::Borrowed(source);
-    }
-    source
-        .split_inclusive('\n')
-        .map(|line| tidy_line(line).unwrap_or_else(|| line.to_owned()))
-        .collect()
+fn tidy(source: &str) -> String {
+    lines(source).map(|line| tidy_line(line).unwrap_or_else(|| line.to_owned()) + "\n").collect()
+}
+
+/// The lines of a text, at each of the three line ends that YAML knows.
+fn lines(source: &str) -> impl Iterator<Item = &str> {
+    source.lines().flat_map(|line| line.split('\r'))
 }
 
 fn tidy_line(line: &str) -> Option<String> {
@@ -176,9 +173,14 @@ mod tests {
 
     #[test]
     fn keys_are_read_as_people_type_them() {
-        for source in
-            ["title: 2027", "Title: 2027\r\n", "title：2027", "TITLE:\u{3000}2027", "title:2027"]
-        {
+        for source in [
+            "title: 2027",
+            "Title: 2027\r\n",
+            "title：2027",
+            "TITLE:\u{3000}2027",
+            "title:2027",
+            "# old Mac\rtitle: 2027\r",
+        ] {
             assert_eq!(read::<Sample>(source).unwrap().title, "2027", "{source}");
         }
         assert_eq!(read::<Sample>("# nothing\n").unwrap(), Sample::default());
