@@ -6,6 +6,7 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::PathBuf;
 use std::{env, fs, io};
 
+use parking_lot::Mutex;
 use secrecy::{ExposeSecret, SecretString};
 
 use crate::files::{Stamp, optional};
@@ -77,7 +78,7 @@ impl Secret {
     pub fn get(self) -> Result<Option<SecretString>, Problem> {
         match self.in_environment() {
             Some(value) => Ok(Some(value)),
-            None => Ok(stored()?.remove(self.variable())),
+            None => Ok(in_force()?.remove(self.variable())),
         }
     }
 
@@ -106,6 +107,11 @@ pub fn file() -> PathBuf {
     folder().join("secrets.env")
 }
 
+/// What is wrong with the file, if anything.
+pub fn fault() -> Option<Problem> {
+    stored().err()
+}
+
 /// Changes whenever the file does.
 pub fn stamp() -> Stamp {
     Stamp::at(&file())
@@ -129,7 +135,7 @@ pub fn find_in(text: &str) -> Option<usize> {
 fn known_values() -> Vec<SecretString> {
     /// Anything shorter would match ordinary words.
     const SHORTEST: usize = 8;
-    let stored = stored().unwrap_or_default().into_values();
+    let stored = in_force().unwrap_or_default().into_values();
     let mut forms = Vec::new();
     for value in Secret::ALL.into_iter().filter_map(Secret::in_environment).chain(stored) {
         let value = value.expose_secret();
@@ -143,6 +149,15 @@ fn known_values() -> Vec<SecretString> {
         }
     }
     forms.into_iter().filter(|form| form.len() >= SHORTEST).map(Into::into).collect()
+}
+
+/// The file's values or, while it is broken, those that this process last read.
+fn in_force() -> Result<BTreeMap<String, SecretString>, Problem> {
+    static LAST_SOUND: Mutex<Option<BTreeMap<String, SecretString>>> = Mutex::new(None);
+    let mut last = LAST_SOUND.lock();
+    stored()
+        .inspect(|values| *last = Some(values.clone()))
+        .or_else(|problem| last.clone().ok_or(problem))
 }
 
 fn stored() -> Result<BTreeMap<String, SecretString>, Problem> {
