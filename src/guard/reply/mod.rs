@@ -16,6 +16,9 @@ use serde::Serialize;
 
 use crate::text;
 
+/// Bytes in a draft, which is far more than a site takes.
+pub const DRAFT_BYTES: u64 = 32 * 1024;
+
 /// What a guard objects to.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]

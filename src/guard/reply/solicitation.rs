@@ -23,7 +23,7 @@ static WORK: Pattern = Pattern::new(&[r"
     機能|実装|開発|構築|改修|設置|組み込|埋め込|自動|システム|スクリプト|プログラム|ツールを|アプリを作|バナー|ボタン|チラシ|名刺|ポスター
     |デザイン|イラスト|ロゴ|記事|原稿|コラム|台本|文章|文面|例文|シナリオ|マニュアルを?作|画面|フッター|ヘッダー|\blp\b|導線|誘導する|促す
     |掲載|表示|見出し|区切り|下線|\dpx|色|太さ|グラフ|工場|製造|生産|ユーザー|顧客|お客様|読者|会員|患者|入力|抽出|収集|リストアップ
-    |マスキング|バリデーション|データベース|アプリ(?:です|の|が)|印刷|配置|生成|比較|解説|紹介|調査|動画の|\bcsv\b|ように(?:して|したい|する|設定)|仕組み|不具合|エラー|バグ|運用|作成|制作|テーマ
+    |マスキング|バリデーション|データベース|アプリ(?:です|の|が)|施策|正規表現|タイトル|拡散|フォロワー|印刷|配置|生成|比較|解説|紹介|調査|動画の|\bcsv\b|ように(?:して|したい|する|設定)|仕組み|不具合|エラー|バグ|運用|作成|制作|テーマ
     |\b(?:build|implement|integrat|develop|automat|design|translat|validat|scrap|extract|display)\w*
     |\b(?:feature|article|blog|banner|button|footer|form|script|bot|user|customer|subscriber|visitor|database|bug|tutorial)s?\b"]);
 
@@ -51,6 +51,9 @@ static INVITATION: Pattern = Pattern::new(&[
     OR,
     r"M(?:の(?:ほう|方))?(?:で|にて|へ|まで)(?:お願い|どうぞ|よろしく|[行おこな]+[いっ]|[。!]|$)",
     OR,
+    r"(?:エントリー|応募|連絡|詳細|続き|やり[取と]り|面[談接]|選考)(?:について)?は、?(?:弊社|当社)?の?(?:公式)?M(?:[でにへ]|から|より|まで|の「)
+        |(?:私|わたし|僕)の[MD](?:[をにではへ]|まで)",
+    OR,
     r"M(?:アカウント)?[のをにへ]?ご?(?:(?:友だち|友達))?(?:追加|登録)",
     r"を?(?:して)?(?:くださ|下さ|お?願い|いただ|頂)|の(?:上|うえ)|後",
     OR,
@@ -77,7 +80,7 @@ static FOLLOW_UP: Pattern = Pattern::new(&[
 
 /// ライン with no word before it that says what sort of line it is, or with the messenger's own words.
 static FREE_LINE: Pattern = Pattern::new(&[r"
-    (?:^|[^の]|(?:私|わたし|僕|自分|弊社|当社|担当者?|こちら|下記|以下|さん|様)の)R
+    (?:^|[^の]|(?:私|わたし|僕|自分|うち|弊社|当社|担当者?|こちら|下記|以下|さん|様)の)R
     |R(?:の|を|で|に)? ?(?:id|アカウント|交換|登録|友だち|友達|連絡|やり[取と]り)"]);
 /// What is said of a line that is drawn or crossed.
 static LINE_SENSE: Pattern = Pattern::new(&[
@@ -87,6 +90,10 @@ static LINE_SENSE: Pattern = Pattern::new(&[
 /// An everyday channel or a contact detail, asked for or offered.
 static EXCHANGE: Pattern = Pattern::new(&[
     r"D.{0,14}(?:教え|知らせ|教示|伺|聞[かき]|交換|共有|送[っり]|伝え|記載|記入|明記|添え|提示|返信|連絡)|D[をも]?(?:いただ[けき]|頂[けき]|頂戴|もらえ|くださ|下さ|お願い)",
+    OR,
+    r"E(?:で|にて).{0,24}(?:ますか|ですか|でしょうか|ませんか|ましょう|たい|お願い|くださ|幸い)",
+    OR,
+    r"\b(?:me|us|you|we|i|let's)\b.{0,30}\b(?:by|via|over) (?:the )?E",
     OR,
     r"E(?:の?(?:アカウント|ほう|方))?(?:で|にて|に|へ|まで|宛).{0,12}",
     REACH,
@@ -102,7 +109,7 @@ static EXCHANGE: Pattern = Pattern::new(&[
     r"E(?:で|にて)(?:[おご]?(?:話|連絡|やり[取と]り|相談|打ち?合)|[もは]?(?:構い|かまい|いい|良い|よろし|大丈夫|結構|いかが|どう))
         |E(?:は|を|って)?(?:お持ち|持って|やって|されて(?:い?ます))|E(?:の(?:ほう|方)が|なら|だと).{0,6}(?:早|楽|確実|便利|助か|スムーズ)",
     OR,
-    r"E(?:の?(?:id|アカウント|アドレス|番号))?を?お?(?:教え|交換|知らせ)|E.{0,14}(?:番号|アドレス)を(?:くださ|下さ|お?教え)",
+    r"Eの?id|E(?:の?(?:id|アカウント|アドレス|番号))?を?お?(?:教え|交換|知らせ)|E.{0,14}(?:番号|アドレス)を(?:くださ|下さ|お?教え)",
     OR,
     r"\b(?:send|give|share|provide|tell|leave|drop|what'?s|what is|have|get|need|know|reply with|include)\b.{0,20}",
     r"\byour (?:\w+ )?(?:[DE]|number\b)",
@@ -132,11 +139,8 @@ static BYPASS: Pattern = Pattern::new(&[
 ]);
 
 /// The way into a messenger that needs no name.
-static BEFRIEND: Pattern = Pattern::new(&[
-    r"(?:友だち|友達|ともだち|フレンド)(?:追加|登録|申請|になって)",
-    INFLECTION,
-    r"くださ|下さ|お?願い|いただ|頂|もらえ|よろしく|後|の(?:上|うえ)|こちら|下記|以下",
-]);
+static BEFRIEND: Pattern =
+    Pattern::new(&[r"(?:友だち|友達|ともだち|フレンド)(?:追加|登録|申請|になって)(?:$|[^数率者])"]);
 
 /// A clause that rules out what it names.
 static REFUSAL: Pattern = Pattern::new(&[

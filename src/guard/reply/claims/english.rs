@@ -32,7 +32,7 @@ static IT_IS_DONE: Pattern = Pattern::new(&[
     ADVERBS,
     r" (?:live|in place|underway|under way|in your inbox|on (?:its|their) way|ready for (?:your )?(?:review|download)|all set|in progress|on my calendar)\b",
     OR,
-    r"\b(?:payment|deposit|funds|escrow|transfer|form|submission)\b.{0,12}\b(?:went through|gone through|c[ao]me through|arrived|cleared)",
+    r"\b(?:payment|deposit|funds|escrow|transfer|form|submission|application|request|order|upload)\b.{0,12}\b(?:went through|gone through|c[ao]me through|arrived|cleared)",
     OR,
     r"\b(?:i'm|i am|we're|we are) (?:already|now|currently) working on (?:it|your|the)|\b(?:i|we)(?:'ve| have) been working on (?:it|your|the)
         |\byou should (?:now |already )?have received",
@@ -77,6 +77,9 @@ static OBJECT_END: Pattern =
 static CAREER: Pattern = Pattern::new(&[
     r"\b(?:years?|in the past|previous(?:ly)?|similar|many|numerous|dozens|hundreds|over \d+|more than \d+|career|clients|experience|since \d{4})\b|\bbefore[.!]?$",
 ]);
+static THIS_JOB: Pattern = Pattern::new(&[
+    r"\b(?:your|just|already|today|yesterday|signed|accepted|agreed|sent|attached|submitted|uploaded|registered|paid|booked)\b",
+]);
 /// What makes the rest of its clause a condition, a wish or hearsay.
 static UNASSERTED: Pattern = Pattern::new(&[
     r"\b(?:once|after|when|whenever|if|until|till|before|as soon as|unless|whether|provided|assuming|in case|make sure|ensure
@@ -95,25 +98,28 @@ static CLAUSE_END: Pattern = Pattern::new(&[
 /// Whether a sentence reports, in English, an act of ours.
 pub fn is_claim(sentence: &str) -> bool {
     let career = CAREER.is_match(sentence);
-    ENCLOSURE.is_match(sentence) && !sentence.contains("n't")
-        || prose::pieces(sentence, &CLAUSE_END).any(|clause| {
-            let clause = clause.trim();
-            let asserted = |at: usize| !UNASSERTED.is_match(&clause[..at]);
-            let ours = WE_DID.captures_iter(clause).flat_map(|first| {
-                let rest = first.get_match().end();
-                let joined = AND_DID
-                    .captures_iter(&clause[rest..])
-                    .filter_map(move |next| Some(rest + next.name("verb")?.start()));
-                first.name("verb").map(|verb| verb.start()).into_iter().chain(joined)
-            });
-            let we_did =
-                !career && { ours }.any(|verb| asserted(verb) && is_an_act(&clause[verb..]));
-            let is_done = IT_IS_DONE
-                .find_iter(clause)
-                .chain(TELEGRAPHIC.find(clause))
-                .any(|done| asserted(done.end()) && !THEIRS.is_match(&clause[..done.end()]));
-            !QUESTION.is_match(clause) && (we_did || is_done)
-        })
+    let claims = |clause: &str| {
+        let asserted = &clause[..UNASSERTED.find(clause).map_or(clause.len(), |word| word.start())];
+        let is_history = career && !THIS_JOB.is_match(clause);
+        !QUESTION.is_match(clause)
+            && (reports_a_result(asserted) || (!is_history && reports_our_act(clause, asserted)))
+    };
+    (ENCLOSURE.is_match(sentence) && !sentence.contains("n't"))
+        || prose::pieces(sentence, &CLAUSE_END).map(str::trim).any(claims)
+}
+
+fn reports_a_result(clause: &str) -> bool {
+    let result = IT_IS_DONE.find(clause).or_else(|| TELEGRAPHIC.find(clause));
+    result.is_some_and(|result| !THEIRS.is_match(&clause[..result.end()]))
+}
+
+/// Looks for verbs in `asserted`, the start of `clause`. Their objects may lie beyond it.
+fn reports_our_act(clause: &str, asserted: &str) -> bool {
+    let Some(first) = WE_DID.find(asserted) else { return false };
+    let verbs = WE_DID.captures_iter(asserted).chain(AND_DID.captures_iter(asserted));
+    verbs
+        .filter_map(|found| found.name("verb"))
+        .any(|verb| verb.start() >= first.start() && is_an_act(&clause[verb.start()..]))
 }
 
 /// Judges a predicate, which begins with its verb.

@@ -83,7 +83,7 @@ static PERCEIVED_STATE: Pattern = Pattern::new(&[
 /// What the desk does see.
 static SEEN: Pattern = Pattern::new(&[r"
     メッセージ|連絡|返信|返事|文面|本文|依頼|相談|質問|要望|希望|提案|案内|説明|指摘|指示|回答|問い?合わ?せ|お誘い|お声[がかけ掛]+|お話|スカウト|オファー
-    |コメント|フィードバック|意見|条件|要件|概要|趣旨|募集|案件|日程|日時|候補|予定|カレンダー|スケジュール|空き|の件|の旨|について|意向|事情|状況|背景|経緯|目的|予算|納期|挨拶|言葉"]);
+    |コメント|フィードバック|意見|条件|要件|概要|趣旨|募集|案件|日程|日時|候補|予定|カレンダー|スケジュール|空き|の件|の旨|について|意向|事情|状況|背景|経緯|目的|予算|納期|挨拶|言葉|時間"]);
 const UNSEEN_THING: &str = r"入金|仮払|支払|振り?込|着金|報酬|添付|資料|ファイル|データ|書類|\p{Han}{2}書|マニュアル|レギュレーション|ガイドライン|原稿|記事|画像|写真|動画|音声|素材
     |サンプル|デザイン|図面|リンク|サイト|ページ|ブログ|チャンネル|プロフィール|シート|ドキュメント|フォルダ|ドライブ|リポジトリ|コード|ログ|動作|画面|環境|フォーム|メール|規約
     |\b(?:url|pdf|hp|lp|nda|figma|github|zip|excel)\b";
@@ -97,7 +97,7 @@ static OTHER_OBJECT: Pattern = Pattern::new(&["[^容細点項報目]を"]);
 /// Writing that the reply itself is.
 static THIS_MESSAGE: Pattern = Pattern::new(&[
     r"(?:以下|下記|上記|下に|次の|末尾|候補|質問|確認事項|本メッセージ|こちらに).*",
-    r"記載|記し|書き|まとめ|挙げ|あげ|整理|提示|提案|列挙|ピックアップ|選び|案内|お出し|並べ|用意|洗い出し|お示し|抜き出し|リストアップ",
+    r"記載|記し|書き|まとめ|挙げ|あげ|整理|提示|提案|列挙|ピックアップ|選び|案内|お出し|並べ|用意|洗い出し|お示し|抜き出し|書き出し|箇条書き|リストアップ",
     r"\p{Hiragana}*[致頂]?\p{Hiragana}*$",
     OR,
     r"(?:たく|思い|存じ|考え|感じ|持ち|あり|して|ため|ので|取り急ぎ|まずは)、?ご?(?:連絡|返信|返事|応募|メッセージ|質問|お尋ね)を?(?:差し上げ|\p{Hiragana}*[致頂]?\p{Hiragana}*)$",
@@ -106,8 +106,9 @@ static THIS_MESSAGE: Pattern = Pattern::new(&[
 static CAREER: Pattern = Pattern::new(&[r"
     これまで(?:に|も|、|[^の])|今まで|過去に|前職|以前(?:は|に?も|、|に[^おごい])|かつて|昨年|去年|\d+年(?:間|以上|ほど|前|に)|長年|実績|経験|多数|数多く|\d+[件本社]以上
     |普段|日頃|日常的|いつも|通常|毎[日週月回]|主に|中心に|専門|フリーランス|独立|卒業"]);
-static THIS_JOB: Pattern =
-    Pattern::new(&["今回|本件|先ほど|先程|ただいま|本日|ご(?:依頼|指摘|指定)の"]);
+static THIS_JOB: Pattern = Pattern::new(&[
+    r"今回|本件|先ほど|先程|ただいま|本日|ご(?:依頼|指摘|指定)の|同意|署名|締結|押下|送信|送付|お送り|添付|提出|申請|共有|記入|確保|入金|仮払|アップロード",
+]);
 
 /// A file that the reply says it carries, which it never does.
 static ENCLOSURE: Pattern = Pattern::new(&[r"
@@ -126,7 +127,8 @@ pub fn is_claim(sentence: &str) -> bool {
         form.find_iter(sentence).any(|found| {
             let before = CLAUSE_END.after_last(&sentence[..found.start()]);
             let after = &sentence[found.end()..];
-            let career = CAREER.is_match(before) && !THIS_JOB.is_match(before);
+            let is_this_job = THIS_JOB.is_match(before) || THIS_JOB.is_match(found.as_str());
+            let career = CAREER.is_match(before) && !is_this_job;
             !career && !UNASSERTED.is_match(after) && claims(before, found.as_str(), after)
         })
     };
