@@ -12,8 +12,8 @@ use crate::guard::reply as guard;
 use crate::ops::replies::{self, Observation};
 use crate::{reply, text};
 
-/// Bytes in a text to check.
-const TEXT_BYTES: usize = 1 << 20;
+/// Bytes in a message to check.
+const MESSAGE_BYTES: u64 = 1 << 20;
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -72,10 +72,13 @@ fn doctor(thread: Option<&Url>, global: &Global) -> Result<Exit, Failure> {
 }
 
 fn check(which: &Guard, global: &Global) -> Result<Exit, Failure> {
-    let mut bytes = Vec::new();
-    io::stdin().take(TEXT_BYTES as u64 + 1).read_to_end(&mut bytes)?;
-    if bytes.len() > TEXT_BYTES {
-        return Err(Failure::usage("the text is larger than 1 MiB. Check one message at a time"));
+    let (limit, mut bytes) =
+        (if which.draft { guard::DRAFT_BYTES } else { MESSAGE_BYTES }, Vec::new());
+    if io::stdin().take(limit + 1).read_to_end(&mut bytes)? as u64 > limit {
+        let limit = indicatif::BinaryBytes(limit);
+        return Err(Failure::usage(format!(
+            "the text is larger than {limit}. Check one at a time"
+        )));
     }
     let text = text::decode(&bytes).map_err(Failure::usage)?;
     let hits = if which.incoming {

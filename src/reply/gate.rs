@@ -15,8 +15,6 @@ use crate::problem::Problem;
 use crate::stop::Stop;
 use crate::text;
 
-/// Bytes in `reply.txt`.
-const REPLY_BYTES: u64 = 32 * 1024;
 const REMEDY: &str = "Edit reply.txt and `retry`, or `approved` sends it as it is";
 
 /// The text to send, once every finding about exactly this text has been approved.
@@ -37,7 +35,7 @@ fn read(package: &Package) -> Result<String, Problem> {
         Problem::new(what, "Write it, or delete it to have a new one drafted; then `retry`")
             .in_file(draft::FILE)
     };
-    let bytes = read_beneath(package.folder(), draft::FILE, REPLY_BYTES)
+    let bytes = read_beneath(package.folder(), draft::FILE, guard::DRAFT_BYTES)
         .map_err(|it| problem(it.to_string()))?;
     let reply = text::decode(&bytes).map_err(|problem| problem.in_file(draft::FILE))?;
     // A text area knows only one sort of line end.

@@ -22,6 +22,7 @@ use crate::hash::Digest;
 use crate::problem::Problem;
 use crate::services::mail::{self, Cursor, Mail};
 use crate::stop::Stop;
+use crate::yaml::values::Period;
 use crate::{durable, record};
 
 const FILE: &str = "patrol.json";
@@ -29,10 +30,11 @@ const FILE: &str = "patrol.json";
 const REQUEST: &str = "patrol.requested";
 /// The most pages of the list that one patrol reads.
 const PAGES: usize = 10;
-/// The least time between two looks, whatever the settings say.
-const SHORTEST_WAIT: Duration = Duration::from_secs(1);
-/// How often a request is looked for, and the clock read: a laptop's sleep stops timers.
-const NAP: Duration = Duration::from_secs(5);
+/// The most links from mail that one patrol follows.
+const HINTS: usize = 20;
+/// The time between rounds, and so the least between two looks. Rounds go by the wall clock,
+/// because a laptop's sleep stops timers.
+const NAP: Duration = Duration::from_secs(3);
 
 /// The chore that makes a package of each new message.
 #[derive(Debug)]
@@ -64,8 +66,8 @@ struct Look {
 
 impl Look {
     /// The time until the next look. A clock that has been set back does not put it off.
-    fn wait(&self, every: Duration, now: Timestamp) -> Duration {
-        let next = self.at.filter(|&at| at <= now).map(|at| after(at, every.max(SHORTEST_WAIT)));
+    fn wait(&self, every: Period, now: Timestamp) -> Duration {
+        let next = self.at.filter(|&at| at <= now).map(|at| after(at, every.0.max(NAP)));
         next.map_or(Duration::ZERO, |next| between(now, next))
     }
 
@@ -91,50 +93,67 @@ impl Chore for Patrol {
     }
 
     fn round(&mut self, round: &Round<'_>, cx: &Cx) -> Result<Next, Stop> {
-        let (hub, settings, now) = (round.hub, &self.settings, cx.now());
-        let desk = hub.desk();
-        let (path, request) = (desk.state().join(FILE), desk.state().join(REQUEST));
-        let at_once = request.exists();
+        let (hub, settings) = (round.hub, &self.settings);
+        let (path, request) = (hub.desk().state().join(FILE), hub.desk().state().join(REQUEST));
         let before: Memory = record::read(&path)?.unwrap_or_default();
-        let mut memory = before.clone();
+        let (mut memory, is_requested) = (before.clone(), request.exists());
+        durable::remove(&request)?;
+        // A scheduler with the same period may start a `run` a moment early.
+        let is_due = |look: &Look, every: Period| {
+            let slack = if round.is_daemon { Duration::ZERO } else { every.0 / 10 };
+            is_requested || look.wait(every, cx.now()) <= slack
+        };
 
-        let mut hints = BTreeSet::new();
-        let mail_wait =
-            |look: &Look| settings.mail.as_ref().map(|mail| look.wait(mail.every.0, cx.now()));
-        if let Some(mailbox) = &settings.mail
-            && (at_once || mail_wait(&memory.mail) == Some(Duration::ZERO))
-        {
-            let profile = Profile::load(&desk.templates(), settings)?;
-            let read = read_mail(mailbox, &profile, memory.cursor, cx);
-            if let Some((mails, cursor)) = memory.mail.record(now, read)? {
-                hints.extend(mails.iter().flat_map(|mail| profile.messages_in(mail)));
-                memory.cursor = Some(cursor);
+        let hints = match &settings.mail {
+            Some(mailbox) if is_due(&memory.mail, mailbox.every) => {
+                let profile = Profile::load(&hub.desk().templates(), settings)?;
+                memory.take_hints(mailbox, &profile, cx)?
             }
-        }
-        if at_once || !hints.is_empty() || memory.list.wait(settings.every.0, now).is_zero() {
-            let mut threads = Vec::new();
-            let walked = Lock::new(desk, BROWSER).wait("the patrol", cx).and_then(|_browser| {
-                Site::visit(desk, settings, cx, |site| memory.walk(site, &hints, &mut threads, cx))
-            });
-            // Only now, since the packages' own steps need the browser.
-            threads.iter().try_for_each(|thread| memory.notice(hub, thread))?;
-            memory.list.record(now, walked)?;
+            _ => BTreeSet::new(),
+        };
+        if !hints.is_empty() || is_due(&memory.list, settings.every) {
+            memory.patrol(hub, settings, &hints, cx)?;
         }
         if memory != before {
             record::write(&path, &memory)?;
         }
-        if at_once {
-            durable::remove(&request)?;
-        }
 
-        hub.report("message list", memory.list.problem.clone());
-        hub.report("mailbox", settings.mail.as_ref().and(memory.mail.problem.clone()));
-        let wait = memory.list.wait(settings.every.0, cx.now());
-        Ok(Next::routine(wait.min(mail_wait(&memory.mail).unwrap_or(NAP)).min(NAP)))
+        hub.report("message list", memory.list.problem);
+        hub.report("mailbox", settings.mail.as_ref().and(memory.mail.problem));
+        Ok(Next::routine(NAP))
     }
 }
 
 impl Memory {
+    /// The messages that new mail points to.
+    fn take_hints(
+        &mut self,
+        mailbox: &Mailbox,
+        profile: &Profile,
+        cx: &Cx,
+    ) -> Result<BTreeSet<Url>, Stop> {
+        let read = self.mail.record(cx.now(), read_mail(mailbox, profile, self.cursor, cx))?;
+        let Some((mails, cursor)) = read else { return Ok(BTreeSet::new()) };
+        self.cursor = Some(cursor);
+        Ok(mails.iter().flat_map(|mail| profile.messages_in(mail)).take(HINTS).collect())
+    }
+
+    fn patrol(
+        &mut self,
+        hub: &Hub,
+        settings: &Replies,
+        hints: &BTreeSet<Url>,
+        cx: &Cx,
+    ) -> Result<(), Stop> {
+        let (desk, started, mut threads) = (hub.desk(), cx.now(), Vec::new());
+        let walked = Lock::new(desk, BROWSER).wait("the patrol", cx).and_then(|_browser| {
+            Site::visit(desk, settings, cx, |site| self.walk(site, hints, &mut threads, cx))
+        });
+        // Only now, since the packages' own steps need the browser.
+        threads.iter().try_for_each(|thread| self.notice(hub, thread))?;
+        self.list.record(started, walked).map(drop)
+    }
+
     /// Reads the list, and adds to `threads` those that are new in it or have been hinted at.
     fn walk(
         &mut self,

@@ -110,9 +110,9 @@ impl Thread {
 
     /// The first sign that the other party leads off the platform.
     pub fn solicitation(&self) -> Option<Hit> {
-        let parts =
+        let mut parts =
             self.incoming().flat_map(|it| [&it.text, &it.sender].into_iter().chain(&it.extras));
-        { parts }.find_map(|part| guard::screen(part))
+        parts.find_map(|part| guard::screen(part))
     }
 
     /// The messages that are not the owner's.

@@ -69,6 +69,7 @@ impl Plan {
     pub(super) fn renew(&self, case: &Case<'_>, text: &str, cx: &Cx) -> Result<bool, Stop> {
         let (slots, now) = (self.slots_in(text, &case.zone()), cx.now());
         if slots.is_empty() {
+            Ledger::update(case.desk, |ledger| ledger.release(&case.id))?;
             return Ok(true);
         }
         let mut agenda = read_agenda(&case.settings.meetings, case.zone(), cx)?;
