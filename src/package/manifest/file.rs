@@ -188,8 +188,16 @@ impl ManifestFile {
         let text =
             edit::apply(&self.text, changes).map_err(|problem| problem.in_file(&self.name))?;
         let meaning = |text: &str| Manifest::parse(text).ok().map(|keys| keys.digest());
+        let has_taken = |read: Steering| {
+            let holds = |key, got: Option<String>| {
+                changes.iter().all(|(changed, value)| {
+                    *changed != key || got.clone().map(Value::Text) == *value
+                })
+            };
+            holds("state", read.state) && holds("rev", read.rev)
+        };
         if text != self.text
-            && (yaml::read::<Steering>(&text).is_err() || meaning(&text) != meaning(&self.text))
+            && !(yaml::read(&text).is_ok_and(has_taken) && meaning(&text) == meaning(&self.text))
         {
             let what = "the desk cannot write its keys here without disturbing others";
             return Err(Problem::new(what, "Write the manifest as plain `key: value` lines")

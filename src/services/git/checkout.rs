@@ -166,3 +166,19 @@ fn flush(root: &Path, files: impl IntoIterator<Item = impl AsRef<Path>>) -> io::
     kill_point::pass(root.display());
     Ok(())
 }
+
+/// Makes `folder` a repository. It is made aside, since a crash halfway would leave locks in it.
+pub(super) fn create(folder: &Path) -> Result<(), Stop> {
+    let aside = folder.join(format!("{}repository", crate::durable::TEMP_PREFIX));
+    optional(fs::remove_dir_all(&aside)).doing("remove", &aside)?;
+    let mut options = git2::RepositoryInitOptions::new();
+    let made = options
+        .external_template(false)
+        .initial_head("main")
+        .and_then(|options| git2::Repository::init_opts(&aside, options));
+    crate::durable::rename(
+        made.map_err(|error| super::unusable(folder, &error))?.path(),
+        &folder.join(".git"),
+    )?;
+    Ok(fs::remove_dir(&aside).doing("remove", &aside)?)
+}

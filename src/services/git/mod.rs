@@ -85,11 +85,10 @@ impl Branch {
 
     /// The branch that is checked out in `folder`, which becomes a repository if it is none.
     pub fn checkout(folder: &Path, cx: &Cx) -> Result<Self, Stop> {
-        let mut options = RepositoryInitOptions::new();
-        options.external_template(false);
-        let repository = Repository::open(folder)
-            .or_else(|_| Repository::init_opts(folder, options.initial_head("main")?))
-            .map_err(|error| unusable(folder, &error))?;
+        if !folder.join(".git").exists() {
+            checkout::create(folder)?;
+        }
+        let repository = Repository::open(folder).map_err(|error| unusable(folder, &error))?;
         let branch = Self::new(repository, Home::Checkout(folder.to_owned()));
         checkout::recover(&branch, folder, cx)?;
         Ok(branch)
