@@ -19,6 +19,7 @@ use crate::package::names::{ARTICLE, GENERATED};
 use crate::package::progress::Kind;
 use crate::package::revision::Revision;
 use crate::readable::Viewport;
+use crate::reply::thread::Thread;
 use crate::target::Target;
 use crate::{files, limits, record, text};
 
@@ -46,7 +47,7 @@ struct Detail<'a> {
     copies: Vec<(Target, String)>,
     /// The reply's draft, or the article's source while that differs from what was released.
     text: Option<String>,
-    thread: Option<serde_json::Value>,
+    thread: Option<Thread>,
 }
 
 /// What a picture's record says that a person would want to see. A title card has none of it.
@@ -103,7 +104,7 @@ pub fn show(visit: &Visit, id: &str, refusal: Option<&str>) -> Result<Response, 
         checks: Target::ALL.into_iter().filter_map(|target| checked(&folder, target)).collect(),
         copies: copies.collect(),
         text: text.map(|text| text::shorten(&text, TEXT_CHARS)),
-        thread: is_reply.then(|| record::read(&folder.join("thread.json")).ok()?).flatten(),
+        thread: Thread::read(&folder).ok().filter(|_| is_reply),
     };
     Ok(visit.render("package.html", &detail))
 }

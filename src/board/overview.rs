@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use axum::extract::Query;
 use axum::response::Response;
+use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::page::Visit;
@@ -144,7 +145,7 @@ fn as_entry(Waiting { name, status, since }: Waiting) -> Arc<Entry> {
         state: status.state,
         problem: status.problem,
         halt: (status.state == State::Failed).then_some(HaltKind::Failed),
-        updated: since.unwrap_or_else(jiff::Timestamp::now),
+        updated: since.unwrap_or_else(Timestamp::now),
         ..Entry::default()
     })
 }

@@ -9,7 +9,7 @@ use std::io;
 use std::sync::Arc;
 
 use rmcp::handler::server::wrapper::Parameters;
-use rmcp::model::CallToolResult;
+use rmcp::model::{CallToolResult, ContentBlock};
 use rmcp::{ServerHandler, ServiceExt, tool, tool_handler, tool_router};
 use serde::Serialize;
 
@@ -90,7 +90,7 @@ impl Tools {
             Ok(answer) => CallToolResult::structured(answer),
             Err(stop) => {
                 let why = secrets::redact(&stop.to_string());
-                CallToolResult::error(vec![rmcp::model::ContentBlock::text(why)])
+                CallToolResult::error(vec![ContentBlock::text(why)])
             }
         }
     }

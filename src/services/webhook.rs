@@ -12,7 +12,6 @@ use super::http::{self, Reply};
 use crate::cx::Cx;
 use crate::desk::secrets::Secret;
 use crate::hash::Digest;
-use crate::problem::Problem;
 use crate::stop::Stop;
 
 const TIMEOUT: Duration = Duration::from_secs(10);
@@ -83,12 +82,11 @@ pub struct Webhook {
 }
 
 impl Webhook {
-    /// Every webhook whose address is set.
-    pub fn configured() -> Result<Vec<Self>, Problem> {
-        let find = |channel: Channel| {
-            let address = channel.secret().get().transpose()?;
-            Some(address.map(|address| Self { channel, address }))
-        };
+    /// Every webhook whose address can be had. One that cannot must not silence the others, so a
+    /// broken secrets file is for the caller to report.
+    pub fn configured() -> Vec<Self> {
+        let find =
+            |channel: Channel| Some(Self { channel, address: channel.secret().get().ok()?? });
         [Channel::Discord, Channel::Slack, Channel::Json].into_iter().filter_map(find).collect()
     }
 

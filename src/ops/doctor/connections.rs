@@ -1,7 +1,6 @@
 //! The services that a desk has been told of.
 
 use super::{Finding, Verdict};
-use crate::alerts;
 use crate::article::illustrate::probe::{self, Probed};
 use crate::article::ledger::Ledger;
 use crate::cx::Cx;
@@ -14,6 +13,7 @@ use crate::stop::Stop;
 use crate::target::Target;
 use crate::targets::account::Probe;
 use crate::targets::{self, blog};
+use crate::{alerts, reply};
 
 /// The right to push, and the host's limits.
 pub fn blog(desk: &Desk, cx: &Cx) -> Vec<Finding> {
@@ -95,10 +95,21 @@ pub fn llm(desk: &Desk, cx: &Cx) -> Vec<Finding> {
     vec![Finding::of("llm", probed.map(|()| found))]
 }
 
+/// The crowdsourcing site, the mailbox and the calendars. `replies doctor` has the particulars.
+pub fn replies(desk: &Desk, cx: &Cx) -> Vec<Finding> {
+    let Some(settings) = &desk.settings().replies else { return Vec::new() };
+    let faults = reply::doctor::examine(desk, settings, None, cx).into_iter().filter(|it| !it.ok);
+    let faults = Vec::from_iter(faults.map(|it| format!("{}: {}", it.name, it.found))).join("; ");
+    let probed = match faults.as_str() {
+        "" => Ok("the site's messages can be read"),
+        _ => Err(format!("{faults}. `henshubu replies doctor` shows more")),
+    };
+    vec![Finding::of("replies", probed)]
+}
+
 /// Each webhook. Only a message that arrives proves one.
 pub fn webhooks(desk: &Desk, cx: &Cx) -> Vec<Finding> {
-    // A secrets file that cannot be read has a finding of its own.
-    let Ok(webhooks) = Webhook::configured() else { return Vec::new() };
+    let webhooks = Webhook::configured();
     if webhooks.is_empty() {
         let what = "no webhook is set, so trouble will not find you. Set HENSHUBU_DISCORD_WEBHOOK, \
                     HENSHUBU_SLACK_WEBHOOK or HENSHUBU_WEBHOOK";

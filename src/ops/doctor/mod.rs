@@ -57,7 +57,7 @@ impl Finding {
 /// draft is made on each site, read back and deleted.
 pub fn examine(desk: &Desk, live: bool) -> Vec<Finding> {
     let cx = &Cx::standalone(if live { ALLOWED_LIVE } else { ALLOWED });
-    let probes: [&(dyn Fn() -> Vec<Finding> + Sync); 8] = [
+    let probes: [&(dyn Fn() -> Vec<Finding> + Sync); 9] = [
         &|| machine::desk(desk),
         &|| machine::programs(desk, cx),
         &|| connections::blog(desk, cx),
@@ -65,6 +65,7 @@ pub fn examine(desk: &Desk, live: bool) -> Vec<Finding> {
         &|| connections::substack(desk, live, cx),
         &|| connections::comfyui(desk, cx),
         &|| connections::llm(desk, cx),
+        &|| connections::replies(desk, cx),
         &|| connections::webhooks(desk, cx),
     ];
     let broke = |_| vec![Finding::new("doctor", Verdict::Failed, "a probe broke off. Report it")];

@@ -1,10 +1,13 @@
 //! The board, over HTTP.
 
+use std::time::Duration;
+
 use reqwest::Method;
 use reqwest::blocking::RequestBuilder;
 use scraper::{Html, Selector};
 
 use super::{drop_numbered, get, request, status_of, text_of};
+use crate::standins::comfyui::Comfyui;
 use crate::support::{Daemon, TestDesk, eventually};
 
 const TOKEN: &str = "a-long-token-for-the-board";
@@ -132,4 +135,21 @@ fn long_lists_come_in_pages_and_authors_words_stay_words() {
     for page in [page("?q=%22%3E%3Cb+id=x%3E"), page(""), text_of(get(&format!("{url}{link}")))] {
         assert_eq!(attributes(&page, "#x", "id"), [""; 0]);
     }
+}
+
+#[test]
+fn a_picture_is_shown_with_its_prompt_and_seed_and_a_broken_package_with_its_problem() {
+    let comfyui = Comfyui::start(Duration::ZERO);
+    let desk = TestDesk::with_settings(&format!("review: [newcomer]\n{}", comfyui.settings()));
+    let keys = "title: 朝\nauthor: newcomer\ncover: {prompt: a quiet harbour, seed: 20270102}";
+    desk.drop_article("a", keys, "朝の道を歩いた。");
+    let daemon = desk.watch();
+    desk.await_state("a", "needs_review");
+    let page = || text_of(get(&format!("{}/board/packages/a/", daemon.url())));
+    assert!(page().contains("a quiet harbour") && page().contains("<code>20270102</code>"));
+    let source = attributes(&page(), "#pictures img", "src").remove(0);
+    assert_eq!(status_of(get(&format!("{}{source}", daemon.url()))), 200);
+
+    desk.write("packages/a/progress.json", "{");
+    assert!(page().contains("it is damaged") && !page().contains("<button"));
 }

@@ -7,13 +7,13 @@ use serde_json::{Value, json};
 
 use crate::support::{TestDesk, samples};
 
-struct Client {
+pub struct Client {
     child: Child,
     replies: Lines<BufReader<ChildStdout>>,
 }
 
 impl Client {
-    fn connect(desk: &TestDesk) -> Self {
+    pub fn connect(desk: &TestDesk) -> Self {
         let mut command = desk.command(&["mcp"]);
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
         let mut child = command.spawn().unwrap();
@@ -37,7 +37,7 @@ impl Client {
         reply.get("result").unwrap_or_else(|| panic!("{reply}")).clone()
     }
 
-    fn call(&mut self, name: &str, arguments: Value) -> Result<Value, String> {
+    pub fn call(&mut self, name: &str, arguments: Value) -> Result<Value, String> {
         let result = self.ask("tools/call", json!({"name": name, "arguments": arguments}));
         match result["isError"].as_bool() {
             Some(true) => Err(result["content"][0]["text"].as_str().unwrap().to_owned()),
@@ -50,7 +50,7 @@ impl Client {
         self.call("wait", json!({"id": id})).unwrap()
     }
 
-    fn close(mut self) {
+    pub fn close(mut self) {
         assert!(self.child.wait().unwrap().success());
     }
 }

@@ -5,6 +5,7 @@ mod board;
 mod browser;
 mod doctor;
 mod mcp;
+mod replies;
 mod secrets;
 mod setup;
 
