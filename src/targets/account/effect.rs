@@ -11,6 +11,7 @@ use crate::cx::Cx;
 use crate::once::{Effect, Errand, Seen};
 use crate::problem::Problem;
 use crate::stop::Stop;
+use crate::targets::Post;
 
 /// An account whose login has been proved, for the length of one step.
 pub struct Posting<'a, S: Site> {
@@ -125,7 +126,7 @@ impl<'a, S: Site> Posting<'a, S> {
             }
             Standing::Arrived { by_owner } => {
                 receipt.accept(post, by_owner);
-                errand.package.log(Self::news(post, by_owner, revision.tags.len()));
+                Self::remark_on(errand.item.article.post, post, by_owner);
                 Seen::Current
             }
             Standing::Edited(edit) => Seen::Foreign(Problem::new(
@@ -156,11 +157,16 @@ impl<'a, S: Site> Posting<'a, S> {
         })
     }
 
-    fn news(post: &Remote, by_owner: bool, tags: usize) -> String {
-        let by = if by_owner { ", finished by hand" } else { "" };
-        let kept = post.tags.as_ref().map(BTreeSet::len).filter(|kept| *kept < tags);
-        let dropped = kept.map(|kept| format!("; it shows {kept} of the {tags} tags"));
-        format!("{}: live at {}{by}{}", S::TARGET, post.url, dropped.unwrap_or_default())
+    /// Notes in the history how a post that has just gone live differs from what was meant.
+    fn remark_on(article: Post<'_>, post: &Remote, by_owner: bool) {
+        let (log, site) = (|what| article.package.log(what), S::TARGET);
+        if by_owner {
+            log(format!("{site}: finished by hand; that version is now the baseline"));
+        }
+        let tags = article.revision.tags.len();
+        if let Some(kept) = post.tags.as_ref().map(BTreeSet::len).filter(|kept| *kept < tags) {
+            log(format!("{site}: the post shows {kept} of the {tags} tags"));
+        }
     }
 
     /// Decides what the account's other posts mean for an article that has no live post on record.
