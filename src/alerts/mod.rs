@@ -21,9 +21,8 @@ use self::outbox::Outbox;
 use self::told::Told;
 use crate::clock::{self, Clock};
 use crate::cx::Cx;
-use crate::desk::Desk;
-use crate::desk::secrets::{self, Secret};
 use crate::desk::settings::notify::Event;
+use crate::desk::{Desk, secrets};
 use crate::engine::{Chore, Hub, Next, Round};
 use crate::services::webhook::{Channel, Webhook};
 use crate::stop::Stop;
@@ -125,8 +124,7 @@ impl Notifier {
         cx: &Cx,
     ) -> Result<Option<Timestamp>, Stop> {
         let (hub, settings) = (round.hub, round.hub.desk().settings());
-        let fault = Secret::ALL.into_iter().find_map(|secret| secret.get().err());
-        hub.report("secrets", fault.map(|problem| problem.to_string()));
+        hub.report("secrets", secrets::fault().map(|problem| problem.to_string()));
         let webhooks = Webhook::configured();
         if webhooks.is_empty() {
             (self.memory, self.news_from) = (None, cx.now());

@@ -7,7 +7,7 @@ use std::str::FromStr;
 use dialoguer::Input;
 
 use super::{Exit, Failure, Global, terminal};
-use crate::desk::settings::{self, blog, production, sites};
+use crate::desk::settings::{self, Settings, blog, production, sites};
 use crate::ops::init::{self, Answers};
 
 #[derive(Debug, clap::Args)]
@@ -21,7 +21,7 @@ pub struct Args {
 
 pub fn run(args: Args, global: &Global) -> Result<Exit, Failure> {
     let has_answers = args.answers != Answers::default();
-    let is_settled = has_answers || args.yes || global.json || init::has_settings(&global.desk);
+    let is_settled = has_answers || args.yes || global.json || Settings::exists(&global.desk);
     let can_ask = io::stdin().is_terminal() && io::stderr().is_terminal();
     let answers = if can_ask && !is_settled { interview()? } else { args.answers };
     let set_up = init::init(&global.desk, &answers).map_err(Failure::usage)?;

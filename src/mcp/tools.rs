@@ -17,10 +17,10 @@ use crate::ops::check::{self, Report};
 use crate::ops::gather::Reach;
 use crate::ops::status::{self, Filter, Status};
 use crate::ops::submit::{self, Awaited};
-use crate::package;
 use crate::package::progress::Kind;
 use crate::package::state::State;
 use crate::stop::Stop;
+use crate::{intake, package};
 
 /// The most articles in one answer, so that a large desk does not fill a model's context.
 const LISTED: usize = 50;
@@ -129,6 +129,9 @@ impl Session {
     fn find(&self, desk: &Desk, id: &str) -> Result<Awaited, Stop> {
         if let Some(awaited) = self.submitted.lock().get(id) {
             return Ok(awaited.clone());
+        }
+        if intake::status::waiting(desk).iter().any(|drop| drop.name == id) {
+            return Ok(Awaited::named(id.to_owned()));
         }
         let became = || DropStatus::read(desk, id)?.package;
         let found = status::find(desk, id)

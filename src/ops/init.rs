@@ -10,7 +10,7 @@ use serde::Serialize;
 use crate::desk::Desk;
 use crate::desk::settings::{self, Settings};
 use crate::desk::templates::Templates;
-use crate::files::{Doing, Stamp};
+use crate::files::Doing;
 use crate::problem::Problem;
 use crate::{durable, text};
 
@@ -57,17 +57,12 @@ pub struct SetUp {
     pub next: Vec<String>,
 }
 
-/// Whether the folder `root` has a settings file.
-pub fn has_settings(root: &Path) -> bool {
-    Settings::stamp(root) != Stamp::default().and(Stamp::default())
-}
-
 /// Makes whatever is missing of a desk in `root`, and changes nothing that is there.
 pub fn init(root: &Path, answers: &Answers) -> Result<SetUp, Problem> {
     let unwritable = |error: io::Error| {
         Problem::new(error.to_string(), "Name a folder that you can write to with --desk")
     };
-    let new_settings = (!has_settings(root)).then(|| settings_text(answers)).transpose()?;
+    let new_settings = (!Settings::exists(root)).then(|| settings_text(answers)).transpose()?;
     fs::create_dir_all(root).doing("create", root).map_err(unwritable)?;
     if let Some(text) = &new_settings {
         durable::create(&root.join(settings::FILE), text.as_bytes()).map_err(unwritable)?;
