@@ -135,6 +135,12 @@ pub fn findings(desk: &Desk, source: &Source) -> Vec<Problem> {
     own_secret.chain(guard::inspect(&subject, &desk.settings().guards)).collect()
 }
 
+/// Proves that every picture that the article asks for from its folder is there.
+pub fn locate_pictures(source: &Source) -> Result<(), Problem> {
+    let mut local = source.references().into_iter().filter(|reference| reference.url().is_none());
+    local.try_for_each(|reference| source.locate(&reference).map(drop))
+}
+
 /// Proves that every picture in the folder that the article asks for is there and whole.
 pub fn inspect_pictures(source: &Source) -> Result<(), Problem> {
     let references = source.references();

@@ -45,6 +45,7 @@ pub fn run(desk: &Desk, package: &mut Package, slugs: &Slugs, cx: &Cx) -> Result
     prepare::pass_guards(desk, package, &source, awaited_review(desk, package, &source))?;
     write::pass_guards(package, &source)?;
 
+    let inputs = package.progress.files.in_listing(&source.listing, &source.manifest)?.inputs();
     let revision = freeze(desk, package, source, &illustrated, slugs, cx)?;
     let hash = revision.hash();
     if super::record(package).released != Some(hash) {
@@ -56,6 +57,7 @@ pub fn run(desk: &Desk, package: &mut Package, slugs: &Slugs, cx: &Cx) -> Result
     write_copies(package, &revision)?;
     remove_unused_pictures(package.folder(), &revision)?;
     let article = super::record(package);
+    article.released_inputs = Some(inputs);
     (article.released, article.identity.released, article.doubt) = (Some(hash), true, None);
     Ok(())
 }

@@ -9,6 +9,7 @@ use crate::clock::{after, between, friendly};
 use crate::desk::secrets;
 use crate::desk::settings::Retry;
 use crate::package::progress::{Course, Halt, HaltKind, Progress};
+use crate::problem::Problem;
 use crate::stop::{Approvals, Stop};
 use crate::text;
 
@@ -42,6 +43,14 @@ pub fn halt(
     let (attempts, tried) =
         (previous.map_or(0, |halt| halt.attempts) + 1, tried(previous, retry, now));
     let waited = previous.map_or(Duration::ZERO, |halt| between(halt.at, now));
+    let stop = match stop {
+        // The usual remedy, `retry`, would turn a withdrawal back into a publication.
+        Stop::Invalid(problem) if progress.course == Course::Withdraw => Stop::Handover(Problem {
+            remedy: "It is still up. Mend that; the desk keeps trying".into(),
+            ..problem
+        }),
+        other => other,
+    };
     let problem = stop.to_string();
     let (kind, retry_at, accepts) = match stop {
         Stop::Cancelled => return None,

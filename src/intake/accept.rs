@@ -7,7 +7,7 @@ use unicode_normalization::UnicodeNormalization;
 use super::readiness::Complete;
 use super::replace;
 use crate::article::source::Source;
-use crate::article::{self, route};
+use crate::article::{self, prepare, route};
 use crate::desk::{Desk, audit, secrets};
 use crate::engine::Hub;
 use crate::hash::Digest;
@@ -16,7 +16,7 @@ use crate::package::history::{self, Event};
 use crate::package::identity::Identity;
 use crate::package::listing::Listing;
 use crate::package::manifest::{self, ManifestFile};
-use crate::package::progress::{Article, Hold, Progress};
+use crate::package::progress::{Article, Progress};
 use crate::package::staging::Staging;
 use crate::package::state::State;
 use crate::problem::Problem;
@@ -31,6 +31,8 @@ pub struct Accepted {
     pub id: String,
     /// Whether the package had these inputs already.
     pub is_repeat: bool,
+    /// What its sender should know, beyond the package's state.
+    pub remark: Option<String>,
 }
 
 /// A copy of a drop that its sender can no longer change.
@@ -44,8 +46,8 @@ pub struct Snapshot {
     pub title: String,
     pub author: Option<String>,
     pub is_held: bool,
-    replaces: Option<String>,
-    /// What is wrong with its keys or text.
+    pub replaces: Option<String>,
+    /// What is wrong with its keys, text or references.
     pub fault: Option<Problem>,
     disregarded: Vec<String>,
 }
@@ -95,7 +97,7 @@ impl Snapshot {
                 .map(label),
             is_held: sent.held_in_drop().is_some(),
             replaces: sent.replaces().map(str::to_owned),
-            fault: source.err(),
+            fault: source.and_then(|source| prepare::locate_pictures(&source)).err(),
             disregarded: drop.listing.disregarded.clone(),
             name: name.to_owned(),
             staging,
@@ -159,18 +161,14 @@ impl Acceptor {
             })
             .first()
         {
-            let noted = hub.edit(&known.id, |package| {
-                if article::record(package).drops.insert(snapshot.name.clone()) {
-                    package.log_as(
-                        snapshot.sender(),
-                        None,
-                        &format!("{}, which is nothing new", snapshot.arrival()),
-                    );
-                }
-            });
-            let is_noted =
-                noted.is_some() || index.get(&known.id).is_some_and(|entry| entry.broken);
-            return Ok(is_noted.then(|| Accepted { id: known.id.clone(), is_repeat: true }));
+            let remark = hub.edit(&known.id, |package| replace::note_repeat(package, &snapshot));
+            let is_broken = || index.get(&known.id).is_some_and(|entry| entry.broken);
+            let remark = remark.or_else(|| is_broken().then_some(None));
+            return Ok(remark.map(|remark| Accepted {
+                id: known.id.clone(),
+                is_repeat: true,
+                remark,
+            }));
         }
         let mut doubt = None;
         if let Some(named) = snapshot.replaces.clone() {
@@ -190,7 +188,11 @@ impl Acceptor {
                 {
                     None => return Ok(None),
                     Some(Ok(())) => {
-                        return Ok(Some(Accepted { id: target.id.clone(), is_repeat: false }));
+                        return Ok(Some(Accepted {
+                            id: target.id.clone(),
+                            is_repeat: false,
+                            remark: None,
+                        }));
                     }
                     Some(Err(refusal)) => refusal,
                 },
@@ -228,7 +230,7 @@ impl Acceptor {
             None => fresh(hub, &snapshot, doubt, removed),
         };
         progress.article.get_or_insert_default().drops.insert(snapshot.name.clone());
-        progress.hold = progress.hold.or(snapshot.is_held.then_some(Hold::Drop));
+        replace::obey_hold(&mut progress, &snapshot);
         let arrival = Event {
             state: Some(State::Received),
             ..Event::new(hub.now(), snapshot.sender(), secrets::redact(&snapshot.arrival()))
@@ -240,7 +242,7 @@ impl Acceptor {
         while !hub.take_up(&id) && desk.index().get(&id).is_none() && desk.package(&id).is_dir() {
             std::thread::yield_now();
         }
-        Ok(Accepted { id, is_repeat: false })
+        Ok(Accepted { id, is_repeat: false, remark: None })
     }
 }
 

@@ -139,8 +139,7 @@ impl Intake {
         };
         match self.acceptor.accept(hub, name, &complete) {
             Ok(Some(accepted)) => {
-                DropStatus::of(hub, &accepted.id, &complete.listing.disregarded)
-                    .write(desk, name)?;
+                DropStatus::accepted(hub, &accepted, &complete).write(desk, name)?;
                 self.taken.put_away(hub, name, &accepted, &complete)?;
                 hub.note_progress();
                 Ok(Considered::Gone)
@@ -217,7 +216,5 @@ fn drops(desk: &Desk) -> io::Result<BTreeSet<String>> {
 
 /// Whether the desk looks at something of this name in the inbox.
 pub fn is_drop(name: &str) -> bool {
-    !name.ends_with(status::SUFFIX)
-        && !name.starts_with('.')
-        && matches!(names::role(name), Role::Content | Role::Conflict)
+    !name.ends_with(status::SUFFIX) && !name.starts_with('.') && names::role(name) != Role::Litter
 }

@@ -13,6 +13,7 @@ use crate::clock::{self, Clock};
 use crate::desk::Desk;
 use crate::files::Stamp;
 use crate::package::listing::Listing;
+use crate::package::names::{self, Role};
 use crate::problem::Problem;
 use crate::record;
 
@@ -57,6 +58,13 @@ impl Quiet {
             return Readiness::Refused(
                 Problem::new("a drop must be a folder, not a file or a link", remedy).in_file(name),
             );
+        }
+        if names::role(name) == Role::InTransit {
+            let problem = Problem::new(
+                "its name says that it is still being sent",
+                "Rename it when it is complete",
+            );
+            return Readiness::Waits { problem, complete_in: None };
         }
         let listing = match Listing::scan(&folder) {
             Ok(listing) => listing,

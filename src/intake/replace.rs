@@ -5,7 +5,7 @@ use crate::article::{self, route};
 use crate::package::listing::Listing;
 use crate::package::manifest::ManifestFile;
 use crate::package::progress::{Course, Hold, Progress};
-use crate::package::{Package, names};
+use crate::package::{self, Package, names};
 use crate::stop::Stop;
 use crate::{durable, limits, text};
 
@@ -17,6 +17,45 @@ pub fn on_request(
     match stranger(&package.progress, snapshot).or_else(|| persons_claim(&package.progress)) {
         Some(refusal) => Ok(Err(refusal)),
         None => swap(package, snapshot, "as a new revision").map(Ok),
+    }
+}
+
+/// Notes a drop whose inputs the package has had, and returns what its sender should know.
+pub fn note_repeat(package: &mut Package, snapshot: &Snapshot) -> Option<String> {
+    let is_new_name = article::record(package).drops.insert(snapshot.name.clone());
+    let was_going = package.progress.hold.is_none();
+    // A stray copy of a public article is no reason to stop work on it.
+    if snapshot.replaces.is_some() || !package::may_be_public(package) {
+        obey_hold(&mut package.progress, snapshot);
+    }
+    if was_going && package.progress.hold.is_some() {
+        package.log_as(
+            snapshot.sender(),
+            None,
+            &format!("{} and asked for it to be held", snapshot.arrival()),
+        );
+    } else if is_new_name {
+        package.log_as(
+            snapshot.sender(),
+            None,
+            &format!("{}, which is nothing new", snapshot.arrival()),
+        );
+    }
+    // Going back unasked would let an old transfer, run again, undo a correction.
+    let is_outdated =
+        snapshot.replaces.is_some() && package.progress.files.inputs() != snapshot.inputs;
+    let remark = "These are the files of an earlier revision, so nothing was changed. \
+                  To go back to it, change anything in it and send it again";
+    is_outdated.then(|| remark.into())
+}
+
+/// Holds a package if its drop asks for that for the first time.
+pub fn obey_hold(progress: &mut Progress, snapshot: &Snapshot) {
+    if snapshot.is_held
+        && progress.course == Course::Forward
+        && progress.article.get_or_insert_default().held_inputs.insert(snapshot.inputs)
+    {
+        progress.hold.get_or_insert(Hold::Drop);
     }
 }
 
@@ -83,6 +122,7 @@ pub fn swap(package: &mut Package, snapshot: &Snapshot, how: &str) -> Result<(),
     article.identity.inputs.insert(snapshot.inputs);
     article.drops.insert(snapshot.name.clone());
     route::undo(&mut package.progress, route::MAKING);
-    package.progress.hold = snapshot.is_held.then_some(Hold::Drop);
+    package.progress.hold = None;
+    obey_hold(&mut package.progress, snapshot);
     Ok(())
 }

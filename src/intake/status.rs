@@ -6,6 +6,8 @@ use std::io;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
+use super::accept::Accepted;
+use super::readiness::Complete;
 use crate::desk::{Desk, secrets};
 use crate::engine::Hub;
 use crate::files::read_beneath;
@@ -30,6 +32,9 @@ pub struct DropStatus {
     /// Its files that were not taken, litter apart.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub disregarded: Vec<String>,
+    /// What else its sender should know.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub remark: Option<String>,
 }
 
 /// A drop that is still in the inbox.
@@ -57,15 +62,27 @@ impl DropStatus {
         Self { state: State::Failed, ..Self::incoming(problem) }
     }
 
-    pub(super) fn of(hub: &Hub, id: &str, disregarded: &[String]) -> Self {
+    pub(super) fn accepted(hub: &Hub, accepted: &Accepted, drop: &Complete) -> Self {
+        let (disregarded, remark) = (drop.listing.disregarded.clone(), accepted.remark.clone());
+        Self { disregarded, remark, ..Self::default() }.following(hub, &accepted.id)
+    }
+
+    /// The same, saying how the package `id` stands now.
+    fn following(self, hub: &Hub, id: &str) -> Self {
         let entry = hub.desk().index().get(id).unwrap_or_default();
         Self {
             package: Some(id.to_owned()),
             state: entry.state,
             problem: entry.problem.clone(),
             urls: entry.urls.clone(),
-            disregarded: disregarded.to_vec(),
+            ..self
         }
+    }
+
+    /// The status file of the drop `name`, if it speaks of the package `id`. A name that has been
+    /// used again belongs to the newer drop.
+    fn about(desk: &Desk, name: &str, id: &str) -> Option<Self> {
+        Self::read(desk, name).filter(|status| status.package.as_deref() == Some(id))
     }
 
     /// The status file of the drop `name`. Senders can write there too, so nothing may rest on it.
@@ -96,18 +113,26 @@ impl DropStatus {
     }
 }
 
-/// Brings up to date the status files that speak of the package `id`. A name that has been used
-/// again belongs to the newer drop.
+/// Brings up to date the status files that speak of the package `id`.
 pub(super) fn refresh(hub: &Hub, id: &str) -> io::Result<()> {
     let Ok(progress) = package::read_progress(&hub.desk().package(id)) else { return Ok(()) };
     for name in progress.article.iter().flat_map(|article| &article.drops) {
-        if let Some(old) =
-            DropStatus::read(hub.desk(), name).filter(|old| old.package.as_deref() == Some(id))
-        {
-            DropStatus::of(hub, id, &old.disregarded).write(hub.desk(), name)?;
+        if let Some(old) = DropStatus::about(hub.desk(), name, id) {
+            old.following(hub, id).write(hub.desk(), name)?;
         }
     }
     Ok(())
+}
+
+/// Reports files that arrived after the drop `name` had become the package `id`, and were left out.
+pub(super) fn add_disregarded(
+    desk: &Desk,
+    name: &str,
+    id: &str,
+    files: &[String],
+) -> io::Result<()> {
+    DropStatus::about(desk, name, id)
+        .map_or(Ok(()), |old| DropStatus { disregarded: files.to_vec(), ..old }.write(desk, name))
 }
 
 /// The drops that are in the inbox, by name.

@@ -15,7 +15,7 @@ use super::accept::{Accepted, Acceptor, Snapshot};
 use super::quiet::Quiet;
 use super::readiness::{Complete, Readiness};
 use super::replace;
-use super::status::DropStatus;
+use super::status::{self, DropStatus};
 use crate::article::{self, route};
 use crate::desk::Desk;
 use crate::engine::Hub;
@@ -138,7 +138,7 @@ impl Taken {
         acceptor: &mut Acceptor,
     ) -> Result<Option<Duration>, Stop> {
         const SOON: Option<Duration> = Some(Duration::from_millis(200));
-        let (desk, id) = (hub.desk(), &original.package);
+        let (desk, id) = (hub.desk(), &original.package.clone());
         self.stirring.insert(path.to_owned());
         if !original.is_repeat {
             hub.edit(id, hold_while_private);
@@ -162,11 +162,12 @@ impl Taken {
             }
         };
         let mut original = Original { stamp: drop.listing.stamp, at: hub.now(), ..original };
-        // Another sender used the same folder name at the wrong moment, and has a drop of their own.
-        if !is_taken {
+        if is_taken {
+            status::add_disregarded(desk, &original.name, id, &drop.listing.disregarded)?;
+        } else {
+            // Another sender used the same folder name at the wrong moment, and has a drop of their own.
             let Some(accepted) = acceptor.place(hub, snapshot)? else { return Ok(SOON) };
-            DropStatus::of(hub, &accepted.id, &drop.listing.disregarded)
-                .write(desk, &original.name)?;
+            DropStatus::accepted(hub, &accepted, &drop).write(desk, &original.name)?;
             (original.package, original.is_repeat) = (accepted.id, accepted.is_repeat);
         }
         self.stirring.remove(path);
@@ -196,6 +197,9 @@ fn hold_while_private(package: &mut Package) {
 fn take_late(package: &mut Package, snapshot: &Snapshot, path: &str) -> Result<bool, Stop> {
     package.progress.hold.take_if(|hold| *hold == Hold::Replacing);
     let is_known = article::record(package).identity.inputs.contains(&snapshot.inputs);
+    if is_known {
+        replace::note_repeat(package, snapshot);
+    }
     if is_known || replace::stranger(&package.progress, snapshot).is_some() {
         return Ok(is_known);
     }

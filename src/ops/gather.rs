@@ -114,7 +114,12 @@ fn name_of(path: &Path) -> String {
         .filter(|_| says_nothing)
         .map_or(own, |folder| folder.to_string_lossy());
     let name = name.trim_start_matches('.');
-    if crate::intake::is_drop(name) && !name.is_empty() { name } else { "article" }.to_owned()
+    if crate::intake::is_drop(name) && names::role(name) == Role::Content && !name.is_empty() {
+        name
+    } else {
+        "article"
+    }
+    .to_owned()
 }
 
 fn gather_pictures(source: &Source, home: &Path, reach: Reach) -> io::Result<()> {

@@ -201,7 +201,7 @@ pub fn ids(desk: &Desk) -> io::Result<Vec<String>> {
         let entry = entry?;
         if let Ok(id) = entry.file_name().into_string()
             && entry.file_type()?.is_dir()
-            && names::role(&id) == names::Role::Content
+            && names::is_id(&id)
         {
             ids.push(id);
         }

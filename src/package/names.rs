@@ -96,6 +96,11 @@ fn is_rsync_temporary(name: &str) -> bool {
     })
 }
 
+/// Whether a folder of this name in `packages/` is taken for a package.
+pub fn is_id(name: &str) -> bool {
+    !name.starts_with('.') && role(name) != Role::Litter
+}
+
 /// Whether a path within a package is its manifest.
 pub fn is_manifest(path: &str) -> bool {
     manifest::NAMES.iter().any(|name| path.eq_ignore_ascii_case(name))

@@ -204,6 +204,10 @@ pub struct Article {
     pub destinations: BTreeMap<Target, String>,
     /// The names of the drops whose status files speak of this package.
     pub drops: BTreeSet<String>,
+    /// The inputs that a drop has asked to be held. Each is obeyed once, so that a transfer that is
+    /// run again does not hold what the owner has let go.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub held_inputs: BTreeSet<Digest>,
     /// What intake wants a person to look at before anything else happens.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub doubt: Option<crate::problem::Problem>,
@@ -217,4 +221,6 @@ pub struct Article {
     pub publish_at: Option<Timestamp>,
     /// The hash of the released revision.
     pub released: Option<Digest>,
+    /// The hash of the author's keys and files that it was made from.
+    pub released_inputs: Option<Digest>,
 }

@@ -3,12 +3,10 @@
 //! The SVG renderer draws nothing, and says nothing, for a family that it does not have. So every
 //! generic family is pointed at one that is there.
 
-use std::collections::HashMap;
 use std::sync::OnceLock;
 
-use parking_lot::Mutex;
+use resvg::usvg::FontdbResolver;
 use resvg::usvg::fontdb::Database;
-use resvg::usvg::{Font, FontData, FontKey, FontResolver, FontdbResolver};
 
 use crate::problem::Problem;
 
@@ -30,9 +28,8 @@ const MONOSPACE: &[&str] = &["Menlo", "DejaVu Sans Mono", "Noto Sans Mono CJK JP
 pub(super) struct Fonts {
     /// The family that `sans-serif` stands for.
     pub family: &'static str,
-    resolver: FontdbResolver,
-    /// The resolver would copy a face, some 20 MB, for every drawing.
-    loaded: Mutex<HashMap<FontKey, Option<FontData>>>,
+    /// Finds the faces for a drawing.
+    pub resolver: FontdbResolver,
 }
 
 impl Fonts {
@@ -60,27 +57,26 @@ impl Fonts {
             )
         })?;
         let (serif, monospace) = (first_of(SERIF), first_of(MONOSPACE));
+        map_into_memory(&mut database, &[Some(family), serif, monospace]);
         database.set_sans_serif_family(family);
         database.set_serif_family(serif.unwrap_or(family));
         database.set_monospace_family(monospace.unwrap_or(family));
-        Ok(Self {
-            family,
-            resolver: FontdbResolver::new(move || database),
-            loaded: Mutex::default(),
-        })
+        Ok(Self { family, resolver: FontdbResolver::new(move || database) })
     }
 }
 
-impl FontResolver for Fonts {
-    fn select_font(&self, font: &Font) -> Option<FontKey> {
-        self.resolver.select_font(font)
-    }
-
-    fn select_fallback(&self, c: char, font: &Font, used: &[FontKey]) -> Option<FontKey> {
-        self.resolver.select_fallback(c, font, used)
-    }
-
-    fn load(&self, key: FontKey) -> Option<FontData> {
-        self.loaded.lock().entry(key).or_insert_with(|| self.resolver.load(key)).clone()
+/// The resolver would otherwise copy a face, some 20 MB, for every drawing.
+#[expect(unsafe_code, reason = "mapping a file is the only way to share it without reading it all")]
+fn map_into_memory(database: &mut Database, families: &[Option<&str>]) {
+    let is_wanted = |(name, _): &(String, _)| families.contains(&Some(name));
+    let faces: Vec<_> = database
+        .faces()
+        .filter(|face| face.families.iter().any(is_wanted))
+        .map(|face| face.id)
+        .collect();
+    for face in faces {
+        // SAFETY: the file must not change while it is mapped. Installers replace a font by renaming
+        // a new file over it, which leaves the mapped one as it is.
+        unsafe { database.make_shared_face_data(face) };
     }
 }

@@ -42,7 +42,7 @@ pub(super) fn parse(source: &str) -> Result<Tree, Problem> {
     if document.descendants().any(|node| node.has_tag_name("text")) {
         let fonts = Fonts::installed()?;
         options.font_family = fonts.family.to_owned();
-        resolvers.font = fonts;
+        resolvers.font = &fonts.resolver;
     }
     Tree::from_xmltree(&document, &options, &resolvers).map_err(damaged)
 }

@@ -7,14 +7,12 @@ use serde::Serialize;
 use super::made::{Fresh, Keys, Made, Origin, Slot};
 use super::studio::{self, Order, Studio};
 use crate::article::route::{self, Task};
-use crate::article::source::Source;
 use crate::cx::Cx;
 use crate::desk::Desk;
 use crate::durable;
 use crate::hash::Digest;
 use crate::package::Package;
 use crate::package::manifest::{Cover, Manifest, ManifestFile};
-use crate::package::revision::Revision;
 use crate::problem::Problem;
 use crate::stop::Stop;
 
@@ -157,11 +155,11 @@ fn draw(
 
 /// A release takes the files as they are, and asking for a picture is not asking for that.
 fn refuse_unreleased_edits(package: &Package) -> Result<(), Stop> {
-    let (source, released) = (Source::read(package.folder())?, Revision::read(package.folder())?);
-    let is_edited = |released: Revision| {
-        Some(&released.markdown) != source.markdown.as_ref() || released.title != source.title()
-    };
-    if released.is_some_and(is_edited) {
+    let progress = &package.progress;
+    let inputs =
+        progress.files.again(package.folder(), &ManifestFile::read(package.folder())?)?.inputs();
+    let released = progress.article.as_ref().and_then(|article| article.released_inputs);
+    if released.is_some_and(|released| released != inputs) {
         let what = "the article has been edited since its release, and the edit would go out too";
         return Err(Stop::invalid(what, "Publish it first with `henshubu retry`, or undo it"));
     }
@@ -188,7 +186,13 @@ fn replace_seed(package: &mut Package, slot: Slot, seed: u64) -> Result<(), Stop
         .match_indices(&old)
         .map(|(at, _)| format!("{}{seed}{}", &text[..at], &text[at + old.len()..]));
     match edits.find(|edited| Manifest::parse(edited).is_ok_and(|keys| keys == wanted)) {
-        Some(edited) if manifest.replace(&edited)? => Ok(package.acknowledge_files()?),
+        Some(edited) if manifest.replace(&edited)? => {
+            package.acknowledge_files()?;
+            let inputs = package.progress.files.inputs();
+            let article = crate::article::record(package);
+            article.released_inputs = article.released_inputs.and(Some(inputs));
+            Ok(())
+        }
         _ => Err(Stop::invalid(
             format!("the seed of {slot} could not be changed in {}", manifest.name()),
             format!("Change it to {seed} there, then write `state: retry`"),

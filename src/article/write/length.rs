@@ -30,23 +30,35 @@ impl Length {
     /// characters", are about something else, and of a range the middle is taken.
     pub fn asked_in(brief: &str, is_japanese: bool) -> Self {
         static STATED: LazyLock<Regex> = LazyLock::new(|| {
-            let amount = "([0-9]{1,6})([千万])?";
-            let unit = r"(文?字|characters?\b|chars\b|words?\b)";
-            Regex::new(&format!(r"(?:{amount} ?(?:[-–~〜]|to|から) ?)?{amount}[ -]?{unit}"))
-                .expect("a valid pattern")
+            let figure = "[0-9一二三四五六七八九百千万][0-9.一二三四五六七八九百千万]{0,11}";
+            let unit = r"文?字|characters?\b|chars\b|words?\b";
+            Regex::new(&format!(
+                r"(漢字)?(?:({figure}) ?(?:[-–~〜]|to|から) ?)?({figure})[ -]?({unit})"
+            ))
+            .expect("a valid pattern")
         });
         let brief = text::fold(brief).replace(',', "");
-        let stated = STATED.captures_iter(&brief).filter_map(|found| {
-            let amount = |at| {
-                let scale =
-                    found.get(at + 1).map_or(1, |m| if m.as_str() == "千" { 1000 } else { 10_000 });
-                Some(found.get(at)?.as_str().parse::<usize>().ok()? * scale)
-            };
-            let amount = amount(3)?.midpoint(amount(1).or(amount(3))?);
-            let unit = if found[5].starts_with("word") { Unit::Words } else { Unit::Characters };
-            Some(Self { amount, unit, is_binding: true })
-                .filter(|length| length.characters() >= 400)
-        });
+        // 常用漢字2136字 is a subject, not a length.
+        let stated = STATED
+            .captures_iter(&brief)
+            .filter(|found| found.get(1).is_none())
+            .filter_map(|found| {
+                let most = figure(&found[3])?;
+                // In 2〜3千字 the first figure shares the scale of the second.
+                let scale = found[3].chars().last().and_then(scale_of);
+                let least =
+                    found.get(2).and_then(|first| figure(first.as_str())).map_or(most, |least| {
+                        match scale {
+                            Some(scale) if least < 10.0 => least * scale,
+                            _ => least,
+                        }
+                    });
+                let amount = most.midpoint(least) as usize;
+                let unit =
+                    if found[4].starts_with("word") { Unit::Words } else { Unit::Characters };
+                Some(Self { amount, unit, is_binding: true })
+                    .filter(|length| length.characters() >= 400)
+            });
         let (amount, unit) =
             if is_japanese { (3000, Unit::Characters) } else { (1000, Unit::Words) };
         stated.max_by_key(|length| length.characters()).unwrap_or(Self {
@@ -80,6 +92,32 @@ impl Length {
     }
 }
 
+/// A number in digits, kanji or both, such as `1.5万` or `1万2千`.
+fn figure(written: &str) -> Option<f64> {
+    let digit = |c| {
+        "一二三四五六七八九"
+            .chars()
+            .zip('1'..='9')
+            .find(|(kanji, _)| *kanji == c)
+            .map_or(c, |(_, digit)| digit)
+    };
+    let term = |term: &str| {
+        let digits: String = term.chars().filter(|&c| scale_of(c).is_none()).map(digit).collect();
+        let count = if digits.is_empty() { 1.0 } else { digits.parse().ok()? };
+        Some(count * term.chars().last().and_then(scale_of).unwrap_or(1.0))
+    };
+    written.split_inclusive(|c| scale_of(c).is_some()).map(term).sum()
+}
+
+fn scale_of(kanji: char) -> Option<f64> {
+    match kanji {
+        '百' => Some(100.0),
+        '千' => Some(1000.0),
+        '万' => Some(10_000.0),
+        _ => None,
+    }
+}
+
 impl fmt::Display for Length {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let unit = if self.unit == Unit::Words { "words" } else { "characters" };
@@ -96,6 +134,11 @@ mod tests {
         for (brief, length) in [
             ("４，０００字程度で。題は30文字以内。", "4000 characters"),
             ("2000〜3000文字", "2500 characters"),
+            ("1万5000字", "15000 characters"),
+            ("1.5万字", "15000 characters"),
+            ("一万二千字", "12000 characters"),
+            ("2〜3千字", "2500 characters"),
+            ("常用漢字2136字の歴史を千五百字で", "1500 characters"),
             ("5千字", "5000 characters"),
             ("A 1,200-word guide to 2027", "1200 words"),
             ("800 to 1000 words", "900 words"),

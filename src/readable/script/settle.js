@@ -18,7 +18,8 @@ async function settle(site) {
     scroll-behavior: auto !important; scroll-snap-type: none !important;
     content-visibility: visible !important; pointer-events: auto !important;
   }`);
-  for (const picture of document.images) picture.loading = "eager";
+  // A picture that is decoded on demand is blank in a screenshot of what lies below the fold.
+  for (const picture of document.images) Object.assign(picture, { loading: "eager", decoding: "sync" });
   // A tracker that never finishes must not hold the check up.
   if (document.readyState !== "complete") {
     await within(PATIENCE_MS.load, new Promise((loaded) => addEventListener("load", loaded)));
@@ -35,7 +36,7 @@ async function settle(site) {
   finishAnimations();
   if (document.scripts.length) await scrollPast(inArticles("p, li, h2, h3, img"));
   for (const picture of document.images) picture.loading = "eager";
-  const arrivals = inArticles("img").map((picture) => picture.complete || picture.decode());
+  const arrivals = inArticles("img").map((picture) => picture.decode());
   await within(PATIENCE_MS.pictures, Promise.allSettled(arrivals));
   await within(PATIENCE_MS.load, document.fonts.ready);
   closePopups(site);

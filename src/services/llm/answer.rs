@@ -88,7 +88,8 @@ fn after_reasoning(said: &str) -> Result<&str, Flaw> {
 fn unfenced(answer: &str) -> &str {
     let inside = answer.strip_prefix("```").and_then(|rest| rest.strip_suffix("```"));
     match inside.and_then(|inside| inside.split_once('\n')) {
-        Some(("json" | "markdown" | "md", inside)) => inside.trim(),
+        Some(("markdown" | "md", inside)) => inside.trim(),
+        Some(("json", inside)) if !inside.contains("\n```") => inside.trim(),
         Some(("" | "text", inside)) if !inside.contains("```") => inside.trim(),
         _ => answer,
     }

@@ -91,3 +91,18 @@ fn a_desk_killed_at_any_point_pushes_one_post() {
     });
     assert!(points > 10);
 }
+
+#[test]
+fn a_withdrawal_that_the_server_refuses_is_tried_until_it_is_done() {
+    let (desk, rig) = desk_with_remote();
+    drop_article(&desk, "first", 1);
+    desk.run().exits(0);
+    rig.hook("pre-receive", "echo frozen; exit 1");
+    desk.henshubu(&["withdraw", "first"]).exits(0);
+    desk.run().exits(1);
+    desk.expect("first", "withdrawn", "It is still up");
+
+    rig.hook("pre-receive", "rm -r ../host/site/posts");
+    desk.run().exits(0);
+    assert!(!rig.files().iter().any(|path| path.starts_with("posts/first")));
+}

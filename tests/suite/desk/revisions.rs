@@ -132,3 +132,32 @@ fn a_deleted_packages_id_and_post_are_not_given_to_another_article() {
     desk.expect("walk-again", "needs_review", "has been deleted");
     assert!(page(&desk, "walk").contains("駅まで"));
 }
+
+#[test]
+fn a_correction_with_a_missing_picture_is_refused_and_one_that_goes_back_is_told_so() {
+    let desk = published();
+    let manifest = format!("{MANIFEST}replaces: walk\n");
+    drop_with_cover(&desk, "faulty", &manifest, "![](gone.png)\n");
+    drop_with_cover(&desk, "fix", &manifest, CORRECTED);
+    desk.run().exits(1);
+    desk.expect("faulty", "failed", "gone.png");
+    drop_with_cover(&desk, "fix", &manifest, TEXT);
+    desk.run();
+    assert!(status_file(&desk, "fix")["remark"].as_str().unwrap().contains("earlier revision"));
+    assert!(page(&desk, "walk").contains("港まで"));
+}
+
+#[test]
+fn a_drop_sent_again_as_held_stops_its_article_once() {
+    let desk = TestDesk::new();
+    let scheduled = format!("{MANIFEST}publish_at: 2999-01-01\n");
+    let send = |manifest: &str| {
+        drop_with_cover(&desk, "walk", manifest, TEXT);
+        desk.run().exits(0);
+        desk.state("walk")
+    };
+    assert_eq!(send(&scheduled), "ready");
+    assert_eq!(send(&format!("{scheduled}state: held\n")), "held");
+    desk.henshubu(&["retry", "walk"]).exits(0);
+    assert_eq!(send(&format!("{scheduled}state: held\n")), "ready");
+}

@@ -97,6 +97,9 @@ fn a_new_seed_publishes_no_edit_and_lifts_no_hold() {
     );
 
     edit(&desk, "article.md", "書きかけ", "冷たい");
+    edit(&desk, "manifest.yaml", "state:", "slug: unfinished\nstate:");
+    desk.henshubu(&["regenerate", ID, "cover", "--new-seed"]).exits(1);
+    edit(&desk, "manifest.yaml", "slug: unfinished\n", "");
     desk.henshubu(&["hold", ID]).exits(0);
     desk.henshubu(&["regenerate", ID, "cover", "--new-seed"]).exits(0);
     assert_eq!((desk.state(ID).as_str(), page(&desk)), ("held", before));
