@@ -57,6 +57,12 @@ impl Client {
         self.call(self.signed(Method::GET, &format!("drafts/{id}"))?, cx)
     }
 
+    /// The times for which a draft is scheduled.
+    pub fn schedules(&self, id: &str, cx: &Cx) -> Result<Vec<Value>, Failure> {
+        let request = self.signed(Method::GET, &format!("drafts/{id}/scheduled_release"))?;
+        session::found(self.call(request, cx)).map(Option::unwrap_or_default)
+    }
+
     /// Makes an empty private draft with email off. This is the only call that makes a post.
     pub fn create(&self, title: &str, byline: u64, cx: &Cx) -> Result<u64, Failure> {
         #[derive(Deserialize)]

@@ -68,7 +68,7 @@ pub struct Post {
     pub cover_image: Option<String>,
     /// The section that readers find it in.
     pub section_id: Option<u64>,
-    /// The times for which its owner has scheduled it.
+    /// The times for which its owner has scheduled it, if the reply says.
     #[serde(rename = "postSchedules")]
     pub schedules: Option<Vec<Value>>,
 }

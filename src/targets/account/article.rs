@@ -1,6 +1,6 @@
 //! A released revision as one site is to get it.
 
-use super::{Draft, Site, Version};
+use super::{Draft, Remote, Site, Version};
 use crate::document::Document;
 use crate::hash::Digest;
 use crate::package::revision::Picture;
@@ -38,9 +38,11 @@ impl<'a> Article<'a> {
         })
     }
 
-    /// Whether `other` has this article's title and words.
-    pub fn is(&self, other: &Version) -> bool {
-        self.reads_like(other) && other.is_titled(&self.version.title)
+    /// Whether `post` says all that this article says, to no wider an audience. Pictures, tags and
+    /// cover cannot be compared.
+    pub fn is_in<S: Site>(&self, post: &Remote) -> bool {
+        self.version.shape == post.version.shape
+            && (post.restricted || !S::restricts(self.post.revision))
     }
 
     /// Whether `other` has this article's words.

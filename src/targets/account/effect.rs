@@ -56,7 +56,7 @@ impl<'a, S: Site> Effect for Posting<'a, S> {
         }
         let found =
             self.account.look_alikes(&self.login, &errand.item.article, &errand.receipt, cx)?;
-        Ok(Self::weigh(errand, found))
+        Self::weigh(errand, found)
     }
 
     fn prepare(&mut self, errand: &mut Job<'_, 'a, S>, cx: &Cx) -> Result<(), Stop> {
@@ -107,12 +107,20 @@ impl<'a, S: Site> Posting<'a, S> {
         let opens_up = post.restricted && !S::restricts(revision);
         let opening = if opens_up { ", and would open the post to everyone" } else { "" };
         let receipt = &mut errand.receipt;
-        // A receipt that has come back from the audit log can be older than the publication.
+        // The post has just been found, or its receipt has come back older than the publication.
         let memo = &receipt.memo.post;
-        let knows_nothing = memo.baseline.is_none() && memo.staged.is_none();
-        if knows_nothing && post.status == Status::Live && errand.item.article.is(&post.version) {
-            receipt.accept(post, false);
-            return Ok(Seen::Current);
+        if post.status == Status::Live && memo.baseline.is_none() && memo.staged.is_none() {
+            if errand.item.article.is_in::<S>(post) {
+                receipt.accept(post, false);
+                return Ok(Seen::Current);
+            }
+            let (url, version) = (&post.url, post.version.whole.short(6));
+            return Ok(Seen::Foreign(Problem::new(
+                format!(
+                    "its post {url} (version {version}) differs in text, links, subtitle or audience"
+                ),
+                format!("`approved` updates it in place without notifying anyone{opening}"),
+            )));
         }
         Ok(match standing::of(post, receipt, errand.hash, errand.item.acknowledged) {
             Standing::Proved => {
@@ -170,24 +178,26 @@ impl<'a, S: Site> Posting<'a, S> {
     }
 
     /// Decides what the account's other posts mean for an article that has no live post on record.
-    fn weigh(errand: &mut Job<'_, 'a, S>, mut found: LookAlikes) -> Seen {
+    fn weigh(errand: &mut Job<'_, 'a, S>, mut found: LookAlikes) -> Result<Seen, Stop> {
         let Errand { item: task, receipt, package, .. } = errand;
         let doubt = |what, others: &[_], then: &str| {
             Account::<S>::doubt(task.article.post, what, others, then)
         };
         let none =
             format!("If it has none, run `henshubu adopt {} {} --none`", package.id(), S::TARGET);
-        match (found.twins.as_slice(), found.sleepers.as_slice()) {
+        Ok(match (found.twins.as_slice(), found.sleepers.as_slice()) {
             ([twin], _) => {
                 receipt.point_to(Some(twin.id.clone()));
-                receipt.accept(twin, false);
+                (receipt.url, receipt.memo.quiet) = (Some(twin.url.to_string()), true);
                 receipt.memo.others.extend(found.ids().into_iter().filter(|id| *id != twin.id));
+                receipt.save()?;
                 package.log(format!(
                     "{}: adopted {}, which has this title and text",
                     S::TARGET,
                     twin.url
                 ));
-                Seen::Current
+                task.post = Some(twin.clone());
+                Self::judge(errand, twin)?
             }
             ([_, _, ..], _) => {
                 let then = "Or delete all but one, and write `state: retry`";
@@ -221,6 +231,6 @@ impl<'a, S: Site> Posting<'a, S> {
                 }
                 Seen::Absent
             }
-        }
+        })
     }
 }

@@ -76,7 +76,7 @@ impl<S: Site> Account<'_, S> {
             Some(remote) if remote.status == Status::Live => {
                 receipt.accept(&remote, false);
                 let proof = Mark { at: cx.now(), hash: article.hash };
-                receipt.proof = article.is(&remote.version).then_some(proof);
+                receipt.proof = article.is_in::<S>(&remote).then_some(proof);
             }
             Some(draft) => drop(receipt.memo.post.replaceable.insert(draft.version.whole)),
             None => {}

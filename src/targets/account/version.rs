@@ -15,7 +15,9 @@ pub struct Version {
     pub pictures: usize,
     /// The hash of its words alone, which is the same wherever its pictures are stored.
     pub words: Digest,
-    /// The hash of its title, words, styles, links and pictures.
+    /// The hash of its title, words, styles and links, which is so too.
+    pub shape: Digest,
+    /// The hash of all that and its pictures.
     pub whole: Digest,
 }
 
@@ -35,9 +37,10 @@ impl Version {
 #[derive(Debug, Default)]
 pub struct Reading {
     passages: Vec<String>,
-    pictures: usize,
+    /// Each picture's address, with its place in `words`.
+    pictures: Vec<(usize, String)>,
     words: String,
-    /// Each style, link and picture, with the place in `words` where it begins.
+    /// Each style and link, with the place in `words` where it begins.
     markup: Vec<(usize, String)>,
 }
 
@@ -61,18 +64,20 @@ impl Reading {
 
     /// A picture. Sites add a query to its address as they please.
     pub fn picture(&mut self, url: &str) {
-        self.pictures += 1;
-        self.markup(url.split_once('?').map_or(url, |(bare, _)| bare));
+        let bare = url.split_once('?').map_or(url, |(bare, _)| bare);
+        self.pictures.push((self.words.len(), bare.to_owned()));
     }
 
     pub fn titled(self, title: &str) -> Version {
         let title = text::one_line(title);
+        let shape = Digest::of_json(&(&title, &self.words, &self.markup));
         Version {
-            whole: Digest::of_json(&(&title, &self.words, &self.markup)),
+            whole: Digest::of_json(&(shape, &self.pictures)),
+            shape,
             words: Digest::of(&self.words),
             title,
             passages: self.passages,
-            pictures: self.pictures,
+            pictures: self.pictures.len(),
         }
     }
 }

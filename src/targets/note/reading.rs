@@ -24,9 +24,11 @@ pub fn version(title: &str, html: &str) -> Version {
                 reading.words(text);
                 REWRITTEN.split(text).for_each(|passage| reading.passage(passage));
             }
-            // A card counts as its address, which is what shows where note could not make one.
+            // A card counts as a link to its address, which is what shows where note could not make one.
             Node::Element(element) if element.attr("embedded-service").is_some() => {
-                reading.words(element.attr("data-src").unwrap_or_default());
+                let address = element.attr("data-src").unwrap_or_default();
+                reading.markup(address);
+                reading.words(address);
                 continue;
             }
             Node::Element(element) => match element.name() {

@@ -159,7 +159,11 @@ impl Site for SubstackSite<'_> {
         if id.parse::<u64>().is_err() {
             return Ok(None);
         }
-        Ok(session::found(self.client.post(id, cx))?.map(|post| self.remote(login, post)))
+        let Some(mut post) = session::found(self.client.post(id, cx))? else { return Ok(None) };
+        if !post.is_published && post.schedules.is_none() {
+            post.schedules = Some(self.client.schedules(id, cx)?);
+        }
+        Ok(Some(self.remote(login, post)))
     }
 
     fn file(&self, revision: &Revision, package: &Package, cx: &Cx) -> Result<Filing, Stop> {

@@ -22,6 +22,7 @@ pub fn routes(site: &Shared) -> Router<Shared> {
         .route("/image", post(publication::upload))
         .route("/drafts", post(drafts::create))
         .route("/drafts/{id}", get(drafts::read).put(drafts::update).delete(drafts::delete))
+        .route("/drafts/{id}/scheduled_release", get(drafts::schedules))
         .route("/drafts/{id}/prepublish", get(drafts::prepublish))
         .route("/drafts/{id}/publish", post(drafts::publish));
     Router::new().nest("/api/v1", routes.layer(middleware::from_fn_with_state(site.clone(), gate)))

@@ -39,7 +39,20 @@ pub async fn create(State(site): State<Shared>, Json(sent): Json<Value>) -> Resp
 }
 
 pub async fn read(State(site): State<Shared>, Path(id): Path<u64>) -> Response {
-    with_post(&site, id, |site, index| Json(&site.posts[index]).into_response())
+    with_post(&site, id, |site, index| {
+        let mut post = json!(site.posts[index]);
+        if site.switches.omits_schedules {
+            post.as_object_mut().unwrap().remove("postSchedules");
+        }
+        Json(post).into_response()
+    })
+}
+
+pub async fn schedules(State(site): State<Shared>, Path(id): Path<u64>) -> Response {
+    with_post(&site, id, |site, index| {
+        let times = site.posts[index].schedules.iter().map(|at| json!({"trigger_at": at}));
+        Json(times.collect::<Vec<_>>()).into_response()
+    })
 }
 
 pub async fn update(

@@ -95,6 +95,8 @@ pub struct Switches {
     pub hides_email_time: bool,
     /// Publishing works, and answers 500.
     pub publish_errs: bool,
+    /// A draft does not tell its schedule; only the route for that does.
+    pub omits_schedules: bool,
     pub prepublish_fails: bool,
     pub uploads_hang: bool,
     pub refuses_pictures: bool,

@@ -137,3 +137,22 @@ fn a_draft_that_the_owner_has_scheduled_or_deleted_is_left_so() {
         }));
     }
 }
+
+#[test]
+#[ignore = "slow"]
+fn a_substack_draft_that_the_owner_has_scheduled_waits_however_the_site_tells_it() {
+    for omits_schedules in [false, true] {
+        let (desk, sites) = scene();
+        sites.substack.site().switches.refuses_pictures = true;
+        sites.substack.site().switches.omits_schedules = omits_schedules;
+        drop_for(&desk, ID, "substack", "", TEXT);
+        run_briefly(&desk);
+        sites.substack.site().switches.refuses_pictures = false;
+        sites.substack.site().posts[0].schedules.push(jiff::Timestamp::MAX);
+        desk.steer(ID, "retry");
+        run_briefly(&desk);
+
+        desk.expect(ID, "needs_review", "scheduled");
+        assert_eq!(sites.substack.site().publishes, 0);
+    }
+}

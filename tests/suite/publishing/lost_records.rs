@@ -197,3 +197,28 @@ fn a_large_account_is_paged_through_once_and_not_for_each_article() {
     desk.run().exits(0);
     assert_eq!(pages(), [102, 42]);
 }
+
+#[test]
+#[ignore = "slow"]
+fn an_adopted_post_with_another_link_or_a_wider_audience_is_updated_after_approval() {
+    let text =
+        |link| format!("{WORDS}[地図](https://example.com/{link})\n\nhttps://example.com/card\n");
+    let (desk, sites) = scene();
+    let drop_afresh = |keys, link| {
+        drop_for(&desk, ID, "note, substack", keys, &text(link));
+        desk.run()
+    };
+    drop_afresh("", "wrong").exits(0);
+    forget_everything(&desk);
+    drop_afresh("", "wrong").exits(0);
+
+    for (keys, doubts) in [("", 2), ("substack: {audience: only_paid}", 1)] {
+        forget_everything(&desk);
+        drop_afresh(keys, "right").exits(1);
+        assert_eq!(desk.problem(ID).matches("differs in").count(), doubts, "{}", desk.problem(ID));
+        desk.henshubu(&["approve", ID]);
+        desk.run().exits(0);
+        BOTH.into_iter().for_each(|target| sites.assert_one(&desk, target, "example.com/right"));
+    }
+    assert_eq!(sites.substack.site().posts[0].audience, "only_paid");
+}
