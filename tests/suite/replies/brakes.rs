@@ -5,7 +5,8 @@ use super::scene::{self, ANSWER, AUTO, CLIENT, QUESTION, answer, latest, patrol}
 #[test]
 #[ignore = "needs Chrome"]
 fn a_solicitation_is_skipped_unseen_by_the_model_until_the_platform_approves() {
-    let (desk, outside) = scene::started(AUTO);
+    let (mut desk, outside) = scene::started(AUTO);
+    let reported = scene::listen(&mut desk);
     outside.hear(2, "サービス外連絡申請ステータス： 承認\n続きはLINEでお願いします。");
     outside.site.world().say_html(
         3,
@@ -17,6 +18,7 @@ fn a_solicitation_is_skipped_unseen_by_the_model_until_the_platform_approves() {
     patrol(&desk).exits(0);
     for thread in 2..=4 {
         desk.expect(&latest(&desk, thread), "skipped", "Outside contact is not approved");
+        assert!(reported().contains(&format!("/proposals/{thread}")), "{}", reported());
     }
 
     outside.hear(2, QUESTION);

@@ -127,12 +127,14 @@ fn a_time_is_kept_for_one_client_and_confirmed_with_a_calendar_link() {
         first.len() == 3 && second.len() == 3 && first.iter().all(|time| !second.contains(time))
     );
 
+    let reported = scene::listen(&mut desk);
     outside.hear(2, "2番でお願いします。");
     patrol(&desk).exits(0);
     assert_eq!(times(&outside, 2), first[1..2]);
     let id = latest(&desk, 2);
     desk.expect(&id, "done", "A meeting is agreed");
     assert!(desk.status(&id)["urls"]["calendar"].as_str().unwrap().contains("T010000Z%2F"));
+    assert!(reported().contains("calendar.google.com/calendar/render"), "{}", reported());
 
     // After 48 hours the other client's times are free again, but never the agreed one.
     desk.set_env("HENSHUBU_TEST_CLOCK", "49h");

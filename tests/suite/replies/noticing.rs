@@ -1,8 +1,8 @@
 //! The patrol, and `replies doctor`.
 
-use super::scene::{self, ANSWER, AUTO, OLD_THREAD, QUESTION, latest, patrol};
+use super::scene::{self, ANSWER, AUTO, CLIENT, OLD_THREAD, QUESTION, latest, patrol};
 use crate::standins::crowdworks::OWNER;
-use crate::support::TestDesk;
+use crate::support::{TestDesk, samples};
 
 #[test]
 fn with_no_section_nothing_patrols() {
@@ -27,6 +27,7 @@ fn old_threads_are_left_alone_and_a_new_message_waits_for_approval() {
     assert_eq!(outside.site.posted(2), [""; 0]);
 
     desk.henshubu(&["approve", &id]).exits(0);
+    desk.drop_article("post", "title: 記事", &samples::prose(1, 200));
     desk.run().exits(0);
     desk.expect(&id, "done", "");
     assert_eq!(outside.site.posted(2), [format!("{ANSWER}\n\nこの返信はAIが作成しました。")]);
@@ -35,7 +36,9 @@ fn old_threads_are_left_alone_and_a_new_message_waits_for_approval() {
         format!("{}/proposals/2", outside.site.server.url())
     );
     assert!(!outside.site.server.calls().contains(&format!("GET /proposals/{OLD_THREAD}")));
-    assert_eq!(desk.posts(), [""; 0]);
+    assert_eq!(desk.posts(), ["post"]);
+    let blog = desk.git("site", &["log", "-p"]);
+    assert!([QUESTION, CLIENT, "reply-"].iter().all(|private| !blog.contains(private)));
     desk.assert_audited();
 }
 

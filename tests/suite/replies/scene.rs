@@ -10,6 +10,7 @@ use serde_json::{Value, json};
 use crate::standins::crowdworks::{Crowdworks, OWNER};
 use crate::standins::llm::{Llm, Say};
 use crate::standins::server::Server;
+use crate::standins::webhook::Webhooks;
 use crate::support::{Outcome, TestDesk};
 
 pub const CLIENT: &str = "佐藤 花子";
@@ -80,6 +81,13 @@ impl Drop for Outside {
             assert_eq!(self.site.world().stray_presses, [""; 0]);
         }
     }
+}
+
+/// Gives a desk a webhook, and returns what reads all that it has been sent.
+pub fn listen(desk: &mut TestDesk) -> impl Fn() -> String + use<> {
+    let hooks = Webhooks::start();
+    desk.set_env("HENSHUBU_WEBHOOK", hooks.address("json"));
+    move || Value::from(hooks.alerts()).to_string()
 }
 
 pub fn patrol(desk: &TestDesk) -> Outcome {
