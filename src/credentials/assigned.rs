@@ -26,6 +26,9 @@ const VARIABLE_NAMES: &[&str] = &["_KEY", "_PASS", "_PWD", "_SESSION", "_SID", "
 /// Words in the name of a value that is there to be shown.
 const PUBLIC_NAMES: &[&str] = &["public", "publishable", "sitekey", "gpg", "cache", "pagetoken"];
 
+/// Programs whose `-p` gives a password.
+const LOGIN_COMMANDS: &[&str] = &["mysql", "mariadb", "mongo", "sshpass", " login"];
+
 /// The login cookies of note and Substack, in a header, a cookie jar or a browser's export.
 pub(super) fn cookies(text: &str) -> impl Iterator<Item = Found> {
     COOKIES.into_iter().filter(|(name, _)| text.contains(name)).flat_map(move |(name, kind)| {
@@ -75,11 +78,20 @@ fn is_stock_password(user: &str, password: &str) -> bool {
         || placeholder::is_marked(password)
 }
 
-/// Random values given to a name that sounds secret: `API_KEY=...`, `"password": "..."`.
+/// Random values given to a name that sounds secret: `API_KEY=...`, `"password": "..."`, in the
+/// next cell of a table, or in a sentence.
 pub(super) fn named_values(text: &str) -> impl Iterator<Item = Found> {
-    let is_value = |byte: u8| byte.is_ascii_graphic() && !b"\"'`,;\\<>".contains(&byte);
+    values_after(text, text.match_indices(['=', ':', '：', '|', 'は']))
+        .chain(values_after(text, text.match_indices(" is ")))
+}
+
+/// The secrets that follow `signs`, which must be in order.
+fn values_after<'a>(
+    text: &'a str,
+    signs: impl Iterator<Item = (usize, &'a str)>,
+) -> impl Iterator<Item = Found> {
     let mut found_to = 0;
-    text.match_indices(['=', ':', '：']).filter_map(move |(at, sign)| {
+    signs.filter_map(move |(at, sign)| {
         let after = Some(at + sign.len()).filter(|&after| after > found_to)?;
         let start = after + value_offset(&text[after..]);
         let near = leading(&text[start..text.floor_char_boundary(start + JUDGED)], is_value);
@@ -94,9 +106,53 @@ pub(super) fn named_values(text: &str) -> impl Iterator<Item = Found> {
     })
 }
 
+/// Secrets on a command line: `curl -u me:...`, `mysql -p...`, `--token ...`.
+pub(super) fn arguments(text: &str) -> impl Iterator<Item = Found> {
+    text.match_indices(" -").filter_map(|(space, _)| {
+        let flag = leading(&text[space + 1..], alphanumeric_or("-"));
+        let after = space + 1 + flag.len();
+        let next = after + value_offset(&text[after..]);
+        let is_to_a_login = || {
+            let command = &text[text.ceil_char_boundary(space.saturating_sub(2 * REACH))..space];
+            LOGIN_COMMANDS.iter().any(|name| command.contains(name))
+        };
+        let (secret, start) = match flag {
+            "-u" | "--user" | "--proxy-user" => {
+                return account_password(text, next);
+            }
+            "-p" if is_to_a_login() => (Secret::Password, next),
+            _ if flag.starts_with("-p") && is_to_a_login() => {
+                (Secret::Password, space + " -p".len())
+            }
+            _ if next > after => (Secret::named(flag.strip_prefix("--")?)?, next),
+            _ => return None,
+        };
+        let value = leading(&text[start..], is_value);
+        (secret.accepts(&value[..value.len().min(JUDGED)]))
+            .then(|| Found { kind: secret.kind(), range: start..start + value.len() })
+    })
+}
+
+/// The password in the `user:password` at an offset. The place says so much that a long value in
+/// mixed case is enough, even if it could be pronounced.
+fn account_password(text: &str, at: usize) -> Option<Found> {
+    let (user, password) = leading(&text[at..], is_value).split_once(':')?;
+    let is_mixed = password.len() >= Secret::Key.shortest()
+        && password.contains(char::is_lowercase)
+        && password.contains(char::is_uppercase);
+    let is_real =
+        (is_mixed || Secret::Password.accepts(password)) && !is_stock_password(user, password);
+    let start = at + user.len() + 1;
+    is_real.then(|| Found { kind: Secret::Password.kind(), range: start..start + password.len() })
+}
+
+fn is_value(byte: u8) -> bool {
+    byte.is_ascii_graphic() && !b"\"'`,;\\<>".contains(&byte)
+}
+
 /// How far the value stands from its sign, past quotes, emphasis and an HTTP scheme.
 fn value_offset(text: &str) -> usize {
-    let value = text.trim_start_matches([' ', '\t', '\u{3000}', '"', '\'', '`', '\\', '*', '>']);
+    let value = text.trim_start_matches(|c| " \t\u{3000}\"'`\\*>、「『“".contains(c));
     let bare = ["Bearer ", "Basic ", "Token ", "Bot "].iter().find_map(|s| value.strip_prefix(s));
     text.len() - bare.unwrap_or(value).len()
 }

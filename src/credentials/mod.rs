@@ -26,6 +26,7 @@ pub fn find(text: &str) -> Vec<Found> {
         .chain(assigned::cookies(text))
         .chain(assigned::url_passwords(text))
         .chain(assigned::named_values(text))
+        .chain(assigned::arguments(text))
         .collect();
     // The sort is stable, so of two that start together the more exact scan gives the name.
     found.sort_by_key(|found| found.range.start);

@@ -136,6 +136,8 @@ pub struct Code {
     pub text: String,
     /// Whether its fence was never closed, so that it took in all that followed.
     pub unclosed: bool,
+    /// Whether only its indentation made it code, which the author may not have meant.
+    pub indented: bool,
 }
 
 /// A table. Rows may differ in length.

@@ -1,6 +1,7 @@
 //! Private comments, `<!-- -->` and `%% %%`, taken out before anything else reads the text.
 //!
-//! CommonMark would publish one that starts within a paragraph and runs past its end.
+//! CommonMark would publish one that starts within a paragraph and runs past its end. Marks that
+//! could as well be text are refused: one guess would lose words, and the other would leak them.
 
 use super::source::{self, Edit, Source};
 use crate::document::Remark;
@@ -45,24 +46,35 @@ fn find(
         else {
             continue;
         };
-        if start < done || survey.code_at(start).is_some() || source::is_escaped(text, start) {
+        let is_in_address = |at| open == "%%" && survey.is_in_address(at);
+        if start < done
+            || survey.code_at(start).is_some()
+            || is_in_address(start)
+            || source::is_escaped(text, start)
+        {
             continue;
         }
         // Two bytes on, and not four, because `<!-->` is a whole comment.
-        let inside = text[start + 2..].split_once(close).map(|(inside, _)| inside);
-        let is_percentage = open == "%%"
-            && text[..start].ends_with(|c: char| c.is_ascii_digit())
-            && inside
-                .is_none_or(|it| it.contains('\n') || it.ends_with(|c: char| c.is_ascii_digit()));
-        if is_percentage {
-            continue;
-        }
-        let Some(inside) = inside else {
+        let mut closers = text[start + 2..].match_indices(close).map(|(at, _)| start + 2 + at);
+        let Some(end) = closers.find(|&at| !is_in_address(at)) else {
             let what = format!("`{open}` opens a private comment that is never closed");
             let remedy = format!("Close it with `{close}`, or write `\\{open}` to show it as text");
             return Err(Problem::new(what, remedy).at_line(source.line(start)));
         };
-        done = start + 2 + inside.len() + close.len();
+        let pair = Pair { text, previous: done, start, end, after: end + close.len() };
+        let is_unclear =
+            if open == "%%" { pair.may_be_percent_signs() } else { pair.may_be_named_tags() };
+        if is_unclear {
+            let what = format!(
+                "it is unclear whether the text from `{open}` here to `{close}` on line {} is a \
+                 private comment",
+                source.line(end)
+            );
+            let remedy = "To show the marks, put each in backticks, or an address in <angle \
+                          brackets>; to hide the text, put each mark on a line of its own";
+            return Err(Problem::new(what, remedy).at_line(source.line(start)));
+        }
+        done = pair.after;
         if open == "%%" {
             remarks.push(Remark::new(source.line(start), "a private `%%` comment is left out"));
         }
@@ -73,4 +85,52 @@ fn find(
         }
     }
     Ok(true)
+}
+
+/// An opening mark and the closing one that follows it, as offsets in a text.
+struct Pair<'a> {
+    text: &'a str,
+    /// Where the comment before this one ended.
+    previous: usize,
+    start: usize,
+    /// Where the closing mark starts.
+    end: usize,
+    after: usize,
+}
+
+impl Pair<'_> {
+    /// Whether two `%%` could be percentages, Jupyter's commands or parts of addresses.
+    fn may_be_percent_signs(&self) -> bool {
+        let Self { text, previous, start, end, after } = *self;
+        let (before, inside) = (&text[previous..start], &text[start + 2..end]);
+        let is_letter = |c: char| c.is_ascii_alphabetic();
+        let last_word = before.rsplit(|c: char| !c.is_ascii_graphic()).next().unwrap_or_default();
+
+        let follows_number = before.ends_with(char::is_numeric);
+        let is_in_address = last_word.contains("://") && !last_word.ends_with([')', '>']);
+        let are_commands = inside.starts_with(is_letter) && text[after..].starts_with(is_letter);
+        let is_quoted = before.ends_with(['\'', '"', '“', '「', '『', '(', '（'])
+            && inside.starts_with(['\'', '"', '”', '」', '』', ')', '）']);
+
+        let starts_line = source::margin(text, start).is_some();
+        let is_fenced = starts_line && source::ends_line(text, start + 2);
+        let is_set_apart = source::ends_line(text, after) && (starts_line || !self.spans_blocks());
+        let wanders = inside.contains('\n') && !is_fenced && !is_set_apart;
+        follows_number || is_in_address || are_commands || is_quoted || wanders
+    }
+
+    /// Whether `<!--` and `-->` each stand in the middle of a sentence, paragraphs apart.
+    fn may_be_named_tags(&self) -> bool {
+        let is_mid_line = |start, end| {
+            source::margin(self.text, start).is_none() && !source::ends_line(self.text, end)
+        };
+        self.spans_blocks()
+            && is_mid_line(self.start, self.start + "<!--".len())
+            && is_mid_line(self.end, self.after)
+    }
+
+    fn spans_blocks(&self) -> bool {
+        let is_blank = |line: &str| line.chars().all(|c| c.is_whitespace() || c == '>');
+        self.text[self.start..self.after].lines().any(is_blank)
+    }
 }

@@ -137,7 +137,7 @@ impl<'a> Builder<'a> {
             }
             Tag::CodeBlock(CodeBlockKind::Indented) => {
                 let text = unmarked(inner.verbatim.trim_end_matches('\n'));
-                Some(BlockKind::Code(Code { text, ..Code::default() }))
+                Some(BlockKind::Code(Code { text, indented: true, ..Code::default() }))
             }
             Tag::HtmlBlock => {
                 self.open.parts.push(Part::Markup(unmarked(&inner.verbatim), line));

@@ -15,6 +15,7 @@ pub fn block(info: &str, text: &str, source: &str) -> BlockKind {
         file: file.map(Into::into),
         text,
         unclosed,
+        indented: false,
     })
 }
 

@@ -72,11 +72,14 @@ impl Reader<'_> {
     fn wikilink(&mut self, rest: &str) -> Option<(usize, Inline)> {
         let embedded = rest.strip_prefix('!');
         let (inside, after) = embedded.unwrap_or(rest).strip_prefix("[[")?.split_once("]]")?;
+        // A daily note is named by its date alone.
+        let is_date = inside.matches(|c: char| c.is_ascii_digit()).count() >= "YYYYMM".len()
+            && !inside.contains([',', ' ']);
         // `[[1, 2]]` is a matrix, and `[[ -f x ]]` a test in the shell.
         if inside.contains(['[', ']'])
             || after.starts_with(']')
             || inside.starts_with(' ')
-            || !inside.contains(char::is_alphabetic)
+            || !(is_date || inside.contains(char::is_alphabetic))
         {
             return None;
         }

@@ -13,10 +13,12 @@ pub const FORMULA: char = '\u{FDD1}';
 pub const NOTE: char = '\u{FDD2}';
 /// Within a picture's address: its width follows.
 pub const WIDTH: char = '\u{FDD3}';
+/// A `|` that does not end a table's cell.
+pub const BAR: char = '\u{FDD4}';
 
 /// Whether a character is one of the marks above. Unicode sets them aside for such use.
 pub fn is_mark(c: char) -> bool {
-    (FILLER..=WIDTH).contains(&c)
+    (FILLER..=BAR).contains(&c)
 }
 
 /// A quick test that is never wrong when it says no: the marks share their first two bytes.
@@ -29,7 +31,7 @@ pub fn may_be_marked(text: &str) -> bool {
 
 /// The text without marks.
 pub fn unmarked(text: &str) -> String {
-    if may_be_marked(text) { text.replace(is_mark, "") } else { text.into() }
+    if may_be_marked(text) { text.replace(BAR, "|").replace(is_mark, "") } else { text.into() }
 }
 
 /// Markdown, and where each part of it came from.
@@ -85,7 +87,14 @@ impl<'a> Source<'a> {
     /// Where the code and the plain words are, as CommonMark sees them.
     pub fn survey(&self) -> Survey {
         let mut survey = Survey::default();
-        for (event, range) in self.events() {
+        let events = self.events();
+        let locate = |address: &str, within: &Range<usize>| {
+            let start = within.start + self.text[within.clone()].rfind(address)?;
+            Some(start..start + address.len())
+        };
+        let definitions = events.reference_definitions().iter();
+        survey.addresses.extend(definitions.filter_map(|(_, it)| locate(&it.dest, &it.span)));
+        for (event, range) in events {
             match event {
                 Event::Code(_)
                 | Event::Start(
@@ -93,10 +102,15 @@ impl<'a> Source<'a> {
                 ) => {
                     survey.code.push(range);
                 }
+                Event::Start(
+                    Tag::Link { link_type: LinkType::Inline, dest_url, .. }
+                    | Tag::Image { link_type: LinkType::Inline, dest_url, .. },
+                ) => survey.addresses.extend(locate(&dest_url, &range)),
                 Event::Text(_) => survey.words.push(range),
                 _ => {}
             }
         }
+        survey.addresses.sort_by_key(|range| range.start);
         survey
     }
 }
@@ -106,12 +120,18 @@ impl<'a> Source<'a> {
 pub struct Survey {
     code: Vec<Range<usize>>,
     words: Vec<Range<usize>>,
+    addresses: Vec<Range<usize>>,
 }
 
 impl Survey {
     /// The code that an offset is in, if any. An address in angle brackets counts as code.
     pub fn code_at(&self, offset: usize) -> Option<&Range<usize>> {
         containing(&self.code, offset)
+    }
+
+    /// Whether an offset is in the address that a link or picture is given.
+    pub fn is_in_address(&self, offset: usize) -> bool {
+        containing(&self.addresses, offset).is_some()
     }
 
     /// Whether an offset is in text, and not in a tag or a link's address.

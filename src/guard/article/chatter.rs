@@ -21,14 +21,25 @@ const LONGEST_CHARS: usize = 400;
 static PREAMBLE: LazyLock<Regex> = LazyLock::new(|| {
     let piece = "(記事|原稿|本文|下書き|ドラフト|草稿|ブログ|コラム|エッセイ)(案|の?本文|の?全文)?";
     let post = "(article|post|draft|essay|piece|newsletter|write-up)";
+    let is = "(です|になります|となります)([。:!]|$)";
+    let revised = "(修正版|改訂版|修正後|修正した|書き直した)";
+    let praise = "((great|good|excellent|fun|what an? [a-z]+) (topic|idea|question|choice)[!.] )";
     let alternatives = [
         "^(はい[、,。!]? ?)?(承知(いた|致)?しました|かしこまりました|了解(いた)?しました|もちろんです)[。!、]",
         "^(はい[、,。!]? ?)?(わかりました|分かりました|了解です|もちろん)[。!、].*(記事|以下|作成|執筆)",
+        &format!("(^|[。!、] ?)(以下|下記|こちら)([がに、][^。]*|は、?){piece}{is}"),
+        // With は, people introduce their own articles: 「こちらは初心者向けの記事です」.
         &format!(
-            "(^|[。!、] ?)(以下|下記|こちら)[がはに、][^。]*{piece}(です|になります|となります)([。:!]|$)"
+            "(^|[。!、] ?)(以下|下記)は[^。]*(についての|に関する|をテーマに|作成した)[^。]*{piece}{is}"
         ),
+        &format!("(^|[。!、] ?)(以下|下記|こちら)は[^。]*(原稿|下書き|ドラフト|草稿|記事案){is}"),
+        &format!("(^|[。!、] ?)((以下|下記|こちら)は、?)?{revised}の?{piece}{is}"),
         &format!(
-            "(^|[。!、] ?)(以下|下記)(に|の(通り|とおり|ように))[^。]*{piece}を(作成|執筆|生成|出力|お書き)"
+            "^(はい|お待たせ(いた|致)?しました)[、,。!].*{piece}を(作成|執筆|生成|お書き|ご用意)(いた|致)?しました"
+        ),
+        &format!("^ユーザーは[^。]*{piece}[^。]*(求めて|依頼して|書いてほし)"),
+        &format!(
+            "(^|[。!、] ?)(以下|下記)(に|の(通り|とおり|ように))[^。]*{piece}を(作成|執筆|生成|出力|お書き|お?示し|提示)"
         ),
         &format!(
             "ご(依頼|要望|指定|指示)(の|に(基づ|沿|従)|いただ|どおり|通り)[^。]*{piece}(です|を(作成|執筆|生成|お書き))"
@@ -37,9 +48,14 @@ static PREAMBLE: LazyLock<Regex> = LazyLock::new(|| {
         "^(sure|certainly|of course|absolutely|okay|ok|got it)( thing)?[!,.] (here(['’]s| is| are| you go)|below is|i(['’]d be happy|['’]ll write|['’]ve written| can help))",
         "^(sure|certainly|of course)!$",
         &format!(
-            "^(here(['’]s| is)|below is) (the|your|an?) ([^ .!?]+ )*{post}( [^.!?]*)?(:$| (you (asked|requested)|as requested|based on your))"
+            "^{praise}?(here(['’]s| is)|below is) (the|your|an?) ([^ .!?]+ )*{post}( [^.!?]*)?(:$| (you (asked|requested)|as requested|based on your|with (your|the requested) (changes|edits|revisions)))"
         ),
         &format!("^(here(['’]s| is)|below is) (the|your) ([^ .!?]+ )?([^ .!?]+ )?{post}[.!]?$"),
+        &format!("^{praise}(here(['’]s| is)|below is) [^.!?]*{post}"),
+        &format!(
+            "^((okay|ok|alright|hmm|so)[,.]? )*the user (wants|asked|is asking|has asked)[^.]* {post}"
+        ),
+        "^(okay|alright|hmm)[,.] (so,? )?the user (wants|asked|is asking|has asked)",
         &format!("^as requested, .*{post}"),
         "^(i['’]m sorry|i apologi[sz]e|sorry), but i (can['’]?t|cannot|am unable to) (help|assist|write|fulfil|comply|provide)",
     ];
@@ -48,12 +64,18 @@ static PREAMBLE: LazyLock<Regex> = LazyLock::new(|| {
 
 static CLOSING: LazyLock<Regex> = LazyLock::new(|| {
     let edit = "(修正|調整|変更|追加|追記|加筆|リライト|書き直し)";
+    let tell = "(お知らせ|お申し付け|おっしゃって|お伝え|ご指示)";
     let aspect = "(トーン|文体|文字数|見出し案|タイトル案|要約版|英語版|短縮版|この記事|本記事)";
     let rework = "(adjust|revise|expand|shorten|rewrite|tweak|tailor|modify)";
     let alternatives = [
         &format!(
-            "{edit}[^。]*(必要|ご希望|ご要望|したい|してほしい|点|箇所)[^。]*(お知らせ|お申し付け|おっしゃって|お伝え|ご指示)"
+            "{edit}([^。]*(必要|ご希望|ご要望|したい)|(してほしい)?(点|箇所|部分))[^。]*{tell}"
         ),
+        &format!("{edit}[^。]*(お申し付け|ご指示)ください"),
+        &format!(
+            "(必要|ご希望|ご要望)(に応じて|であれば|でしたら|があれば)[^。]*{edit}[^。]*ので[^。]*{tell}"
+        ),
+        "この(内容|構成|方向性)で(よろしい|いかが)でしょうか",
         &format!("{edit}[^。]*(必要|ご希望|ご要望)[^。]*(教えて|言って)ください"),
         &format!(
             "(必要|ご希望|ご要望)(であれば|でしたら|があれば|なら|に応じて)[^。]*{aspect}[^。]*(できます|可能です|いたします)"
@@ -61,7 +83,7 @@ static CLOSING: LazyLock<Regex> = LazyLock::new(|| {
         "(作成|修正|調整|追加|生成|お作り|ご用意)(いた)?しましょうか",
         "(他|ほか)に(も|何か)*お手伝いできること|^以上が(ご依頼の|作成した)(記事|原稿)",
         "let me know if you need anything else|is there anything else (i can|you)",
-        "(would you like|do you want) me to ",
+        "(would you like|do you want|(^|[.!?] )want) me to ",
         "if you(['’]d| would)? (like|want|need) me to ",
         &format!("if you(['’]d| would)? (like|want), i can (also )?{rework}"),
         "let me know if you(['’]d| would)? (like|want|need) (any )?(further |more |other )?(changes|adjustments|revisions|edits|modifications|tweaks|a (shorter|longer|different) (version|tone))",
@@ -70,13 +92,18 @@ static CLOSING: LazyLock<Regex> = LazyLock::new(|| {
         ),
         "i hope this (article|draft|post) meets your ",
         r"^\(?(word count|文字数): ?約?[0-9,]+ ?(words|文字|字)?\)?$",
+        r"^\((約|全|about |approx\.? |approximately |~)? ?[0-9,]+ ?(words|文字|字)(程度)?\)$",
     ];
     pattern(&alternatives.join("|"))
 });
 
 /// Words that show a sentence to be for the readers after all.
 static TO_READERS: LazyLock<Regex> = LazyLock::new(|| {
-    pattern("コメント|前回|関連|参考|翻訳|転載|誤り|間違|誤字|プルリク|issue|comments|pull request")
+    let alternatives = [
+        "コメント|前回|関連|参考|翻訳|転載|誤り|間違|誤字|プルリク|機能|アドベント|日目",
+        "issue|comments|pull request|advent calendar|reply|me to (cover|write more)",
+    ];
+    pattern(&alternatives.join("|"))
 });
 
 pub(super) fn inspect(document: &Document) -> Vec<Problem> {

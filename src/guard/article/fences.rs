@@ -23,17 +23,19 @@ fn wrapping_fence(subject: &Subject) -> Option<usize> {
     body.iter().take(2).enumerate().find_map(|(index, block)| {
         let BlockKind::Code(code) = &block.kind else { return None };
         let is_alone = body.len() == 1;
+        let characters = code.text.chars().filter(|c| !c.is_whitespace()).count();
+        let exceeds_tenths = |tenths| characters * 10 > subject.document.characters() * tenths;
+        let has_chapters = code.text.starts_with("# ") && code.text.contains("\n## ");
+        let is_handed_over =
+            index + 1 == body.len() && code.text.contains("\n\n") && exceeds_tenths(5);
         let wraps = match code.language.as_deref().map(str::to_ascii_lowercase).as_deref() {
             Some("markdown" | "md" | "mdx") => {
                 // The article's own fences close the outer one early, and its end is left over.
                 let is_broken_up = index == 0 && subject.markdown.trim_end().ends_with("```");
-                let characters = code.text.chars().filter(|c| !c.is_whitespace()).count();
-                let is_nearly_all = characters * 10 > subject.document.characters() * 9;
-                is_alone || is_broken_up || is_nearly_all
+                is_alone || is_broken_up || is_handed_over || exceeds_tenths(9)
             }
             None | Some("text" | "txt" | "plaintext") => {
-                is_alone
-                    || (index == 0 && code.text.starts_with("# ") && code.text.contains("\n## "))
+                is_alone || (has_chapters && (index == 0 || is_handed_over))
             }
             Some(_) => false,
         };

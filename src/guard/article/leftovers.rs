@@ -26,8 +26,16 @@ static PLACEHOLDER: LazyLock<Regex> = LazyLock::new(|| {
     let within = r"[^\[\]［］【】()（）<>＜＞{}。]*";
     let fill = "(挿入|記入|入力|記載|記述|追記|追加|貼り付け|貼る|入れる|入ります|入る|書く)(する|予定|してください)?";
     let field = "(会社名|企業名|商品名|製品名|サービス名|著者名|筆者名|あなたの名前|お名前|氏名|要出典確認|要確認|要追記)";
+    let content = "(画像|写真|図|表|グラフ|リンク|URL|例|体験|エピソード|名|タイトル|見出し|文|説明|内容|データ|数|引用|情報)";
+    let owner = "(company|author|product|brand|customer|client|reader|recipient|your)";
     let alternatives = [
-        &format!(r"[\[［【]ここに{within}[\]］】]"),
+        &format!(r"[\[［]ここに{within}[\]］]"),
+        // These brackets also make headlines, such as 【ここに注目】.
+        &format!("【ここに{within}{content}{within}】"),
+        &format!(
+            r"[\[［【](画像|写真|イラスト|挿絵|図解|(?i-u:image|illustration))[:：]{within}[\]］】]"
+        ),
+        &format!(r"\{{({field}|(?i-u:{owner}[ _]?(name|title|url)))\}}"),
         &format!("{open}ここに{within}{fill}{close}"),
         &format!(
             r"[\[［]{within}(を(ここに)?(挿入|記入)|(画像|写真|図|リンク)挿入)[\]］]|{open}(後|あと)で(書く|追記){close}"
@@ -41,6 +49,9 @@ static PLACEHOLDER: LazyLock<Regex> = LazyLock::new(|| {
     ];
     pattern(&alternatives.join("|"))
 });
+
+/// What makes 【写真：筆者撮影】 a picture's credit, and not a note of a picture to come.
+const CREDITS: &[&str] = &["撮影】", "撮影]", "提供", "出典", "より】", "より]", "©"];
 
 /// What stands where an address was to go, in folded form.
 const BLANK_ADDRESSES: &[&str] =
@@ -73,7 +84,10 @@ pub(super) fn inspect(document: &Document, prose: &Prose) -> Vec<Problem> {
 
 /// Names the first match in a line, by its words unless they could be part of a secret.
 fn quote(leftover: &Regex, line: &Line) -> Option<String> {
-    let found = leftover.captures(line.text.trim())?;
+    let is_credit = |words: &str| {
+        !words.contains("ここに") && CREDITS.iter().any(|credit| words.contains(credit))
+    };
+    let found = leftover.captures_iter(line.text.trim()).find(|found| !is_credit(&found[0]))?;
     let words = found.name("blank").unwrap_or(found.get_match()).as_str();
     Some(if credentials::find(&line.text).is_empty() {
         format!("`{}`", text::shorten(words.trim(), 40))

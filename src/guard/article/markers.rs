@@ -7,14 +7,14 @@ use std::sync::LazyLock;
 use regex::{Regex, RegexSet};
 
 use super::pattern;
-use super::prose::Prose;
+use super::prose::{Line, Prose};
 use crate::problem::Problem;
 
 const ESCAPE: &str = "or put a backslash before it to show it";
 
 /// A pattern, what would show, and how to mend it.
 #[rustfmt::skip]
-const SLIPS: [(&str, &str, &str); 9] = [
+const SLIPS: [(&str, &str, &str); 11] = [
     (r"^#{2,6}[^#]|^#[ \u{3000}]", "the `#` of a heading", "Start the line with it and follow it with an ASCII space"),
     (r"\]\((https?://|\.{0,2}/|[^()]*\.(png|jpe?g|gif|webp|svg|md)[ )])|!\[[^\[\]]*\]\(", "the brackets of a link or picture", "Close the brackets, and write a space in the address as %20"),
     (r"\[[^\[\]]*[^\[\]0-9][^\[\]]*\]( \(|（)https?://", "the brackets of a link", "Put ASCII parentheses straight after the `]`"),
@@ -22,6 +22,8 @@ const SLIPS: [(&str, &str, &str); 9] = [
     (r"\[\^([0-9]+|[a-z_]{2,}[a-z0-9_-]*)\]([^+*{]|$)", "the mark of a footnote that is not defined", "Add a line `[^name]: text`"),
     (r"^\|? *:?-{3,}:? *(\| *:?-+:? *)+\|?$|^\| *:?-{3,}:? *\|$", "the bars of a table", "Give its head as many cells as its row of dashes"),
     (r"```|^~~~[a-z]+$", "a code fence", "Put each fence on a line of its own"),
+    (r"!\[\[", "the brackets of an embedded picture", "Close them on the same line, and in a table write its `|` as `\\|`"),
+    (r"^\$\$($|[^$ ])|(^|[^$])\$\$[^$]*(\\[a-z]{2}|[a-z] ?[=^])", "the `$$` of a formula", "Close the formula with `$$`"),
     (r"^:::", "the `:::` of a block", "Open and close the block, each on a line of its own"),
     (r"(^|[^~])~~[^~]+~~([^~]|$)", "the `~~` of struck-out text", "Leave no space inside the markers"),
 ];
@@ -32,7 +34,7 @@ pub(super) fn inspect(prose: &Prose) -> Vec<Problem> {
     static IN_LABEL: LazyLock<Regex> =
         LazyLock::new(|| pattern(r"^#{1,6} |\*\*[^*]+\*\*|\]\(https?://"));
 
-    let mut findings = Vec::new();
+    let mut findings: Vec<_> = tables_without_dashes(&prose.body).collect();
     for line in &prose.body {
         let slip = PATTERNS.matches(line.text.trim()).into_iter().next();
         let bold = ("the `**` of bold text", "Pair the markers, with no space inside them");
@@ -49,6 +51,20 @@ pub(super) fn inspect(prose: &Prose) -> Vec<Problem> {
         },
     ));
     findings
+}
+
+/// Rows of cells, one under another, that nothing made a table of.
+fn tables_without_dashes(lines: &[Line]) -> impl Iterator<Item = Problem> {
+    let is_row = |line: &Line| {
+        let inside = line.text.trim().strip_prefix('|').and_then(|row| row.strip_suffix('|'));
+        inside.is_some_and(|cells| cells.contains('|'))
+    };
+    (lines.chunk_by(move |a, b| is_row(a) && is_row(b) && a.place.line + 1 == b.place.line))
+        .filter(|rows| rows.len() > 1 && !rows.iter().any(|row| row.text.contains("---")))
+        .map(|rows| {
+            let remedy = format!("Put a row such as `|---|---|` under its head, {ESCAPE}");
+            rows[0].place.finding("the bars of a table would show", remedy)
+        })
 }
 
 fn has_stray_bold(line: &str) -> bool {

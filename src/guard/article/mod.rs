@@ -4,6 +4,7 @@
 //! `what`, so the same text always gives the same findings, and none repeats a secret.
 
 mod chatter;
+mod comments;
 mod fences;
 mod leftovers;
 mod markers;
@@ -47,6 +48,7 @@ pub fn inspect(subject: &Subject, guards: &Guards) -> Vec<Problem> {
     let prose = Prose::of(subject);
     [
         secrets::inspect(subject),
+        comments::inspect(subject.document, &prose),
         chatter::inspect(subject.document),
         leftovers::inspect(subject.document, &prose),
         fences::inspect(subject),

@@ -89,6 +89,15 @@ pub fn rewrite(run: &mut Vec<Inline>, step: &mut impl Step<Inline>, place: &mut 
     });
 }
 
-fn bold(run: Vec<Inline>) -> Inline {
+/// The whole run in bold, once.
+fn bold(mut run: Vec<Inline>) -> Inline {
+    fn unbold(run: &mut Vec<Inline>) {
+        replace_some(run, |inline| {
+            unbold(inline.children_mut()?);
+            let Inline::Styled(Style::Strong, text) = inline else { return None };
+            Some(std::mem::take(text))
+        });
+    }
+    unbold(&mut run);
     Inline::Styled(Style::Strong, run)
 }

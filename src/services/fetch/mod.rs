@@ -64,17 +64,16 @@ impl Failure {
         Self::Passing(http::causes(error))
     }
 
+    /// The caller places a lasting problem at the picture's reference, which names it.
     fn of(self, url: &Url) -> Stop {
         const REMEDY: &str = "Save the picture beside the article and refer to that file";
         let url = text::shorten(&credentials::redact(url.as_str()), 200);
         match self {
             Self::Private(host) => Stop::invalid(
-                format!("the picture {url} is not fetched: {host} is not a public address"),
+                format!("it is not fetched, since {host} is not a public address"),
                 format!("{REMEDY}, or add {host} to `guards.allow_hosts` in the desk's settings"),
             ),
-            Self::Lasting(why) => {
-                Stop::invalid(format!("the picture {url} cannot be fetched: {why}"), REMEDY)
-            }
+            Self::Lasting(why) => Stop::invalid(format!("it cannot be fetched: {why}"), REMEDY),
             Self::Passing(why) => Stop::Later(format!("the picture {url} did not arrive: {why}")),
         }
     }

@@ -45,6 +45,17 @@ fn what_people_write_on_purpose_passes() {
         "晴れ。",
         "以下は前回の記事です。",
         "以下の記事の続きです。",
+        "こちらは Rust Advent Calendar 2026 の 5 日目の記事です。",
+        "こちらは初心者向けの記事です。",
+        "以下は2020年に書いた記事です。",
+        "はい、というわけで今回は散歩の記事です。",
+        "お待たせしました。連載第2回の記事です。",
+        "記事に修正すべき点があればお知らせください。",
+        "追加してほしい機能があればお知らせください。",
+        "If you want me to cover a topic, reply to this email.",
+        "【ここに注目】新機能【写真：筆者撮影】",
+        "GET /users/{user_id} costs $$ and |a| + |b|",
+        "本文。\n\n[//]: # (内緒)\n\n    let a = 1;",
         "もちろん、例外はあります。",
         "「承知しました。以下が記事です」とAIは答えた。",
         "> Sure! Here is the article:",
@@ -80,6 +91,23 @@ fn a_fence_that_swallows_the_article_is_found() {
     assert_finds(&format!("```\n{BODY}\n```\n"), &[1], "whole article");
     assert_finds(&format!("```md\n題\n\n```sh\nls\n```\n\n{BODY}\n```\n"), &[1], "whole article");
     assert_finds(&format!("{BODY}\n\n```sh\nls\n\n{BODY}\n"), &[7], "never closed");
+    for language in ["markdown", ""] {
+        let answer = format!("記事を書きました。\n\n```{language}\n# 題\n\n{BODY}\n```\n");
+        assert_finds(&answer, &[3], "whole article");
+    }
+}
+
+#[test]
+fn a_comment_that_indentation_made_code_is_found() {
+    assert_finds("<details>\n\n    a\n    <!-- 内緒 -->\n\n</details>", &[4], "is indented");
+    assert_finds("本文。\n\n\t%% 内緒 %%", &[3], "is indented");
+}
+
+#[test]
+fn a_formula_that_is_never_closed_is_found() {
+    for formula in ["$$\nx = 1", "式は $$x = 1 です。"] {
+        assert_finds(&format!("{BODY}\n\n{formula}\n\n{BODY}"), &[7], "`$$`");
+    }
 }
 
 #[test]

@@ -36,6 +36,8 @@ fn what_manuals_and_programs_write_in_place_of_a_secret_passes() {
         "secret: kubernetes-dashboard-certs-v2",
         "accessToken: getAccessTokenSilently",
         "token: CancellationToken",
+        "| API_KEY | YOUR_API_KEY_GOES_HERE | パスワードは environment から",
+        "curl -u me:$API_PASSWORD_2; mysql -p shop_production; docker run -u 1000:1000",
         "use oauth2::token::Rfc6749TokenV2Kind;",
         "GOOGLE_APPLICATION_CREDENTIALS=/etc/desk/service-account.json",
         "PUBLIC_KEY=9f3Kq7ZxB2mW8vT4cY6n",

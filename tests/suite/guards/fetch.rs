@@ -45,6 +45,7 @@ fn fetch(server: &Server, path: &str) -> Result<Vec<u8>, Stop> {
 fn assert_refused(result: Result<Vec<u8>, Stop>, why: &str) {
     let error = result.err();
     assert!(matches!(&error, Some(Stop::Invalid(p)) if p.what.contains(why)), "{error:?}");
+    assert!(!format!("{error:?}").contains("the picture http"), "the caller names the picture");
 }
 
 #[test]

@@ -193,3 +193,9 @@ fn the_check_of_the_note_dialect_refuses_what_note_would_mangle() {
         assert!(note_dialect::check(&wrong).is_err(), "{wrong}");
     }
 }
+
+#[test]
+fn bold_words_in_a_bold_title_are_bold_once() {
+    let html = note("> [!quote] 題 **太字**\n> 本文");
+    assert!(html.contains("<strong>題 太字</strong>"), "{html}");
+}

@@ -80,7 +80,7 @@ fn every_copy_is_sound(_: &str, document: &Document) {
         assert_eq!(promised.first_lost_in(&shown), None, "{generated:?}");
         let pictures = shown.tokens.iter().filter(|token| token.starts_with("!["));
         assert_eq!(pictures.count(), document.pictures().len(), "{generated:?}");
-        assert!(!shown.prose.contains(|c| ('\u{FDD0}'..='\u{FDD3}').contains(&c)));
+        assert!(!shown.prose.contains(|c| ('\u{FDD0}'..='\u{FDD4}').contains(&c)));
     }
 }
 

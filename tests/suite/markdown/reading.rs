@@ -239,6 +239,8 @@ fn formulas_are_told_from_prices_and_variables() {
                 "$\\begin{matrix}\\displaystyle a&\\left<b\\right>\\end{matrix}$",
                 "<p>[[\\begin{matrix}\\displaystyle a&amp;\\left&lt;b\\right&gt;\\end{matrix}]]</p>",
             ),
+            ("\\(x\\)、\\(f(x)\\)、\\(O(n)\\)", "<p>[[x]]、[[f(x)]]、[[O(n)]]</p>"),
+            ("file\\(s\\) \\(see it\\) \\(1\\) \\(i.e.\\)", "<p>file(s) (see it) (1) (i.e.)</p>"),
             ("$\\nonsense$", "<p><code class=\"tex\">\\nonsense</code></p>"),
         ],
     );
@@ -308,17 +310,61 @@ fn private_comments_are_never_published() {
         &[
             ("a <!-- secret --> b %%secret%% c", "<p>a  b  c</p>"),
             ("a<!-- secret\n\n# secret\n-->b", "<p>ab</p>"),
-            ("%%\n```\nsecret\n%%\n\n%%secret%%a", "<p>a</p>"),
+            ("%%\n```\nsecret\n%%\n\n%%secret%%あ", "<p>あ</p>"),
+            ("a %% secret\nsecret %%\n\n%% secret\n\nsecret %%", "<p>a</p>"),
+            (
+                "[a](/a%%b) c [d] %% [e](/e%%f) secret %%\n\n[d]: /d%%e",
+                "<p><a href=\"/a%%b\">a</a> c <a href=\"/d%%e\">d</a></p>",
+            ),
             ("<div>\n<!-- secret -->a %% secret %%\n</div>", "<p>a</p>"),
             ("![a<!--secret-->](b.png)", "<figure><img src=\"b.png\" alt=\"a\"></figure>"),
             (
-                "`<!-- a -->` 50%% 60%%\n```\n%% b\n```",
+                "`<!-- a -->` 50\\%% 60\\%%\n```\n%% b\n```",
                 "<p><code>&lt;!-- a --&gt;</code> 50%% 60%%</p><pre><code>%% b</code></pre>",
             ),
         ],
     );
     for unclosed in ["a\n\nb <!-- secret", "a\n\n%% secret"] {
         assert_eq!(document::parse(unclosed).unwrap_err().line, Some(3));
+    }
+}
+
+#[test]
+fn marks_that_may_not_be_a_comment_are_refused_with_both_lines() {
+    for (text, last_line) in [
+        ("先頭に %%time と書く。\n\n## 保存\n\n%%writefile を使う。", 5),
+        ("Write %% in printf.\n\nA chapter.\n\nIn SQL, write %%", 5),
+        ("- printf の %% は\n- LIKE の %% は", 2),
+        ("%%timeと%%writefileを使う。", 1),
+        ("「%%」と「%%」", 1),
+        ("https://a.example/%%1 and https://b.example/%%2", 1),
+        ("今期は20%%ここは社外秘 昨年は15%%伸びた。", 1),
+        ("Version 2%%secret%% is out.", 1),
+        ("Open with <!-- and\n\nclose with --> later.", 3),
+    ] {
+        let problem = document::parse(text).expect_err(text);
+        assert_eq!(problem.line, Some(1), "{text}");
+        assert!(problem.what.contains(&format!("on line {last_line} ")), "{text}: {problem}");
+    }
+}
+
+#[test]
+fn a_wikilink_survives_a_table_and_underscores() {
+    let table = read("|a|b|\n|-|-|\n| ![[p.png\\|100]] | [[Page\\|alias]] |");
+    assert_eq!(table.pictures()[0].src, "p.png");
+    assert_eq!(table.plain_text().split_whitespace().collect::<Vec<_>>(), ["a", "b", "alias"]);
+    assert_eq!(read("![[my _pic_.png]]").pictures()[0].src, "my _pic_.png");
+    assert_eq!(
+        html("[[2024-01-05]] [[1]] `[[a\\|b]]`"),
+        "<p>2024-01-05 [[1]] <code>[[a\\|b]]</code></p>"
+    );
+}
+
+#[test]
+fn a_regular_expression_is_no_footnote() {
+    for text in ["正規表現 ^[a-z]+$ を使う", "^[abc]+$と^[0-9]{3}$", "^[A-Z] で始まる"]
+    {
+        assert_eq!(html(text), format!("<p>{text}</p>"));
     }
 }
 

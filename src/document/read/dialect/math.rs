@@ -40,10 +40,14 @@ fn double(text: &str, at: usize) -> Option<(usize, Formula)> {
     let length = inside.len() + 4;
     let margin = source::margin(text, at);
     let is_fenced = source::ends_line(text, at + 2);
+    // `file\(s\)` is a word with an ending.
+    let is_bare_term = open == "\\("
+        && !text[..at].ends_with(|c: char| c.is_ascii_alphabetic())
+        && is_algebra(inside);
     let is_formula = is_fenced
         || (looks_like_tex(inside)
             && !inside.contains("\n\n")
-            && (open == "$$" || is_surely_tex(inside)));
+            && (open == "$$" || is_surely_tex(inside) || is_bare_term));
     if !after.starts_with(&close) || inside.contains('`') || !is_formula {
         return None;
     }
@@ -70,11 +74,13 @@ fn single(text: &str, at: usize) -> Option<&str> {
             && !tex.contains(['\\', '^', '_', '=', '+', '-', '<', '>', '/']));
     let is_variable = after.starts_with(['{', '_'])
         || (after.starts_with(is_name) && tex.ends_with(['/', ':', '.', ',', '-', '=', '&', '"']));
+    let ends_pattern = text[..at].ends_with("]+") || text[..at].ends_with("]*");
     let is_tight = !tex.is_empty() && tex.trim().len() == tex.len();
     (stop == "$"
         && is_tight
         && !is_price
         && !is_variable
+        && !ends_pattern
         && !tex.contains("](")
         && looks_like_tex(tex))
     .then_some(tex)
@@ -94,4 +100,14 @@ fn is_surely_tex(text: &str) -> bool {
         || is_padded
         || text.contains(['^', '='])
         || (text.contains('_') && !text.contains("\\_"))
+}
+
+/// Whether the only names in a text are single letters and functions: `x`, `n + 1`, `log(n)`.
+fn is_algebra(text: &str) -> bool {
+    let is_letter = |c: char| c.is_ascii_alphabetic();
+    let is_term = |piece: &str| piece.ends_with('(') || piece.matches(is_letter).count() <= 1;
+    text.is_ascii()
+        && text.contains(is_letter)
+        && !text.ends_with('.')
+        && text.split_inclusive(|c| !is_letter(c)).all(is_term)
 }

@@ -9,7 +9,7 @@ use std::cell::LazyCell;
 
 use self::containers::Containers;
 pub use self::math::Formula;
-use super::source::{self, Edit, FORMULA, NOTE, Source, WIDTH};
+use super::source::{self, BAR, Edit, FILLER, FORMULA, NOTE, Source, WIDTH};
 use crate::document::Remark;
 
 /// The rewritten source, and the formulas that were lifted out of it.
@@ -24,6 +24,7 @@ pub fn rewrite<'a>(source: Source<'a>, remarks: &mut Vec<Remark>) -> (Source<'a>
     // For each open bracket, the edit that makes it a footnote once it is closed.
     let mut brackets: Vec<Option<usize>> = Vec::new();
     let mut highlight_end = None;
+    let mut wikilink_end = 0;
     let mut done = 0;
 
     for (at, byte) in text.bytes().enumerate() {
@@ -31,7 +32,18 @@ pub fn rewrite<'a>(source: Source<'a>, remarks: &mut Vec<Remark>) -> (Source<'a>
             continue;
         }
         let rest = &text[at..];
+        if let Some(length) = wikilink(rest).filter(|_| is_live(at) && survey.is_in_words(at)) {
+            wikilink_end = at + length;
+        }
         match byte {
+            // A wikilink is found later, in text that must still be in one piece.
+            b'\\' if at < wikilink_end && rest.starts_with("\\|") && is_live(at) => {
+                done = at + 2;
+                edits.push((at..done, BAR.to_string().into()));
+            }
+            b'_' if at < wikilink_end && is_live(at) => {
+                edits.push((at..at + 1, format!("{FILLER}_{FILLER}").into()));
+            }
             b'*' | b'~' | b'_' if !source::is_escaped(text, at) => {
                 done = at + rest.bytes().take_while(|&next| next == byte).count();
                 // A filler does no harm in code, since it is dropped there too.
@@ -84,7 +96,11 @@ pub fn rewrite<'a>(source: Source<'a>, remarks: &mut Vec<Remark>) -> (Source<'a>
             b'[' if !brackets.is_empty() && is_live(at) => brackets.push(None),
             b']' => {
                 let note = brackets.pop_if(|_| is_live(at)).flatten();
-                if let Some(opening) = note.filter(|_| !rest.starts_with("](")) {
+                let is_note = |&opening: &usize| {
+                    let inside = &text[edits[opening].0.start + "^[".len()..at];
+                    !rest.starts_with("](") && !is_character_class(inside, &rest[1..])
+                };
+                if let Some(opening) = note.filter(is_note) {
                     edits[opening].1 = "!".into();
                     edits.push((at + 1..at + 1, format!("({NOTE})").into()));
                 } else if let Some(edit) = picture_width(text, at).filter(|_| is_live(at)) {
@@ -97,6 +113,24 @@ pub fn rewrite<'a>(source: Source<'a>, remarks: &mut Vec<Remark>) -> (Source<'a>
     }
     containers.finish(remarks);
     (source.edited(&edits), formulas)
+}
+
+/// The length of the `[[wikilink]]` that a text starts with.
+fn wikilink(text: &str) -> Option<usize> {
+    let inside = text.strip_prefix("[[")?;
+    let end = inside.find(['[', ']', '\n'])?;
+    inside[end..].starts_with("]]").then_some(end + "[[]]".len())
+}
+
+/// Whether `^[inside]` starts a regular expression such as `^[a-z]+$`, and is no footnote.
+fn is_character_class(inside: &str, after: &str) -> bool {
+    const LONGEST: usize = 64;
+    const RANGES: [&str; 8] = ["a-z", "A-Z", "a-f", "A-F", "0-9", "1-9", "ぁ-", "ァ-"];
+    inside.len() <= LONGEST
+        && !inside.trim().contains(' ')
+        && (["+", "$", "*$", "{"].iter().any(|sign| after.starts_with(sign))
+            || inside.starts_with(['^', '\\'])
+            || RANGES.iter().any(|range| inside.contains(range)))
 }
 
 /// Mends the full-width space that an input method puts after the marker of a heading or an item.
