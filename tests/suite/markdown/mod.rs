@@ -1,5 +1,6 @@
 //! Reading Markdown, and the copies that are rendered from it.
 
+mod comments;
 mod front_matter;
 mod generators;
 mod lowering;

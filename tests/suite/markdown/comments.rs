@@ -1,0 +1,51 @@
+//! Private comments, and marks that only look like them.
+
+use henshubu::document;
+
+use super::assert_all;
+use super::reading::html;
+
+#[test]
+fn private_comments_are_never_published() {
+    assert_all(
+        html,
+        &[
+            ("a <!-- secret --> b %%secret%% c", "<p>a  b  c</p>"),
+            ("a<!-- secret\n\n# secret\n-->b", "<p>ab</p>"),
+            ("%%\n```\nsecret\n%%\n\n%%secret%%あ", "<p>あ</p>"),
+            ("a %% secret\nsecret %%\n\n%% secret\n\nsecret %%", "<p>a</p>"),
+            (
+                "[a](/a%%b) c [d] %% [e](/e%%f) secret %%\n\n[d]: /d%%e",
+                "<p><a href=\"/a%%b\">a</a> c <a href=\"/d%%e\">d</a></p>",
+            ),
+            ("<div>\n<!-- secret -->a %% secret %%\n</div>", "<p>a</p>"),
+            ("![a<!--secret-->](b.png)", "<figure><img src=\"b.png\" alt=\"a\"></figure>"),
+            (
+                "`<!-- a -->` 50\\%% 60\\%%\n```\n%% b\n```",
+                "<p><code>&lt;!-- a --&gt;</code> 50%% 60%%</p><pre><code>%% b</code></pre>",
+            ),
+        ],
+    );
+    for unclosed in ["a\n\nb <!-- secret", "a\n\n%% secret"] {
+        assert_eq!(document::parse(unclosed).unwrap_err().line, Some(3));
+    }
+}
+
+#[test]
+fn marks_that_may_not_be_a_comment_are_refused_with_both_lines() {
+    for (text, last_line) in [
+        ("先頭に %%time と書く。\n\n## 保存\n\n%%writefile を使う。", 5),
+        ("Write %% in printf.\n\nA chapter.\n\nIn SQL, write %%", 5),
+        ("- printf の %% は\n- LIKE の %% は", 2),
+        ("%%timeと%%writefileを使う。", 1),
+        ("「%%」と「%%」", 1),
+        ("https://a.example/%%1 and https://b.example/%%2", 1),
+        ("今期は20%%ここは社外秘 昨年は15%%伸びた。", 1),
+        ("Version 2%%secret%% is out.", 1),
+        ("Open with <!-- and\n\nclose with --> later.", 3),
+    ] {
+        let problem = document::parse(text).expect_err(text);
+        assert_eq!(problem.line, Some(1), "{text}");
+        assert!(problem.what.contains(&format!("on line {last_line} ")), "{text}: {problem}");
+    }
+}
