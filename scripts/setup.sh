@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Installs what is missing, on Debian or macOS. Each level includes the one before it:
 #   run    what the desk itself needs: a C compiler, git, Chrome and a Japanese font
-#   test   rsync, Dovecot, rustfmt and clippy
+#   test   rsync, Dovecot, OpenSSL, rustfmt and clippy
 #   peers  Python, Node.js and micromamba, which fetch the oracles and benchmark peers
 set -euo pipefail
 
@@ -32,6 +32,8 @@ need fonts-noto-cjk - has_font "Noto Sans CJK"
 if [ "$level" != run ]; then
   PATH=$PATH:/usr/sbin
   need rsync rsync has rsync
+  need openssl - has openssl
+  need procps - has ps
   need dovecot-imapd dovecot has dovecot
   if ! cargo fmt --version >/dev/null 2>&1 || ! cargo clippy --version >/dev/null 2>&1; then
     echo "Installing rustfmt and clippy with rustup"

@@ -1,8 +1,9 @@
 //! A desk of 10,000 published articles beside one of 100, and a burst of 1,000 drops beside 100.
 //! The browser's lock is held throughout, so that these are the desk's own times.
 
-use std::io::{Read, Write};
+use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
+use std::process::Stdio;
 use std::time::Duration;
 use std::{fs, thread};
 
@@ -18,15 +19,20 @@ use henshubu::package::{self, Package};
 use henshubu::record;
 use henshubu::targets::{Post, blog};
 use jiff::Timestamp;
+use serde_json::{Value, json};
 use walkdir::WalkDir;
 
 use crate::measure::{judge, median, report, time};
 use crate::pipeline::{await_event, drop_article, pass};
+use crate::standins::webhook::Webhooks;
 use crate::support::{Daemon, TestDesk, samples};
 
 pub fn run() {
+    let webhooks = Webhooks::start();
     let [small, large] = [100, 10_000].map(|size| (size, filled(size))).map(|(size, desk)| {
+        let desk = desk.with_env("HENSHUBU_WEBHOOK", webhooks.address("json"));
         commands(&desk, size);
+        mcp(&desk, size);
         daemon(&desk, size)
     });
     let ratio = large.div_duration_f64(small);
@@ -54,13 +60,69 @@ fn within(what: &str, took: Duration, milliseconds: u128) {
 fn commands(desk: &TestDesk, size: usize) {
     let took = |arguments: &[&str]| median(5, || time(|| drop(desk.henshubu(arguments).exits(0))));
     within(&format!("status --json at {size}"), took(&["status", "--json"]), 300);
-    for arguments in [&["status", "old-50"][..], &["log", "old-50"], &["hold", "old-50"], &["run"]]
-    {
+    for arguments in [
+        &["status", "old-50"][..],
+        &["log", "old-50"],
+        &["hold", "old-50"],
+        &["retry", "--all"],
+        &["check", "packages/old-50"],
+        &["run"],
+    ] {
         report(
             &format!("{} at {size}", arguments.join(" ")),
             format_args!("{:.0?}", took(arguments)),
         );
     }
+}
+
+fn mcp(desk: &TestDesk, size: usize) {
+    let mut server = desk
+        .command(&["mcp"])
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::null())
+        .spawn()
+        .unwrap();
+    let (mut requests, mut replies) =
+        (server.stdin.take().unwrap(), BufReader::new(server.stdout.take().unwrap()).lines());
+    let mut numbers = 0..;
+    let mut ask = |method: &str, params: &Value| {
+        writeln!(
+            requests,
+            "{}",
+            json!({"jsonrpc": "2.0", "id": numbers.next(), "method": method, "params": params})
+        )
+        .unwrap();
+        let reply: Value = serde_json::from_str(&replies.next().unwrap().unwrap()).unwrap();
+        assert!(reply["result"].is_object() && reply["result"]["isError"] != true, "{reply}");
+        if method == "initialize" {
+            writeln!(
+                requests,
+                "{}",
+                json!({"jsonrpc": "2.0", "method": "notifications/initialized"})
+            )
+            .unwrap();
+        }
+    };
+    ask(
+        "initialize",
+        &json!({"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "bench", "version": "0"}}),
+    );
+    let article = json!({"markdown": samples::prose(0, 6000), "manifest": {"title": "確認"}});
+    for (what, tool, arguments) in [
+        ("status", "status", json!({})),
+        ("status of one", "status", json!({"id": "old-40"})),
+        ("wait", "wait", json!({"id": "old-40"})),
+        ("check", "check", article),
+    ] {
+        let call = json!({"name": tool, "arguments": arguments});
+        report(
+            &format!("MCP {what} at {size}"),
+            format_args!("{:.0?}", median(5, || time(|| ask("tools/call", &call)))),
+        );
+    }
+    drop(requests);
+    server.wait().unwrap();
 }
 
 /// Measures a running desk, and returns the time that one more article takes.
