@@ -14,6 +14,7 @@ use henshubu::desk::lock::{Held, Lock};
 use henshubu::hash::Digest;
 use henshubu::ops::wiring;
 use henshubu::package::identity::{Identity, Sketch};
+use henshubu::package::manifest::{ManifestFile, Rev, Shown};
 use henshubu::package::revision::Revision;
 use henshubu::package::{self, Package};
 use henshubu::record;
@@ -261,6 +262,8 @@ fn filled(size: usize) -> TestDesk {
             .publish(&posts, &Cx::standalone(Duration::from_secs(600)));
         assert!(published.iter().all(Result::is_ok), "{published:?}");
     }
+    scratch.git("packages", &["add", "--all"]);
+    scratch.git("packages", &["commit", "--quiet", "--message", "Fill the desk"]);
     scratch.henshubu(&["run"]).exits(0);
     assert_eq!(scratch.statuses().iter().filter(|status| status["state"] == "done").count(), size);
     scratch
@@ -306,10 +309,16 @@ fn copy_of(desk: &Desk, model: &str, number: usize) -> (Package, Revision) {
     let files = [
         (to.join("manifest.yaml"), format!("title: {title}\n").into_bytes()),
         (to.join("article.md"), text.into_bytes()),
-        (to.join("progress.json"), record::encode(&progress)),
         (Revision::path(&to), record::encode(&revision)),
         (desk.inbox().join(format!("{id}.status.json")), Vec::new()),
     ];
     files.into_iter().for_each(|(path, bytes)| fs::write(path, bytes).unwrap());
+    // With its manifest and progress in agreement, the desk has nothing to write about it.
+    let manifest = ManifestFile::read(&to).unwrap();
+    let shown = Shown { state: progress.state, urls: progress.urls.clone(), ..Shown::default() };
+    let rev = Rev::new(&id, progress.writes, progress.state);
+    fs::write(to.join("manifest.yaml"), manifest.showing(&shown, &rev).unwrap()).unwrap();
+    progress.files = progress.files.again(&to, &manifest).unwrap();
+    fs::write(to.join("progress.json"), record::encode(&progress)).unwrap();
     (Package::open(desk, &id, &Clock::system()).unwrap().unwrap(), revision)
 }
