@@ -100,6 +100,10 @@ fn board() -> Router {
         .route("/board/", get(overview::page))
         .route("/board/pulse", get(overview::pulse))
         .route("/board/static/{name}", get(files::furniture))
+        .route(
+            "/board/packages/{id}",
+            get(async |uri: Uri| Redirect::temporary(&format!("{}/", uri.path()))),
+        )
         .route("/board/packages/{id}/", get(detail::page))
         .route("/board/packages/{id}/withdraw", get(steer::confirm))
         .route("/board/packages/{id}/steer", post(steer::command))

@@ -1,11 +1,12 @@
 //! `henshubu lock`.
 
 use std::ffi::OsString;
-use std::os::unix::process::ExitStatusExt;
+use std::io::IsTerminal;
+use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Child, Command, ExitStatus};
 use std::time::{Duration, Instant};
 
-use rustix::process::{Pid, Signal, kill_process};
+use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 
 use super::{Exit, Failure, Global, exit, terminal};
 use crate::child;
@@ -55,6 +56,11 @@ pub fn run(args: Args, global: &Global) -> Result<Exit, Failure> {
     drop(spinner);
     let mut command = Command::new(&args.command[0]);
     child::die_with_parent(command.args(&args.command[1..]));
+    // A group can be ended whole, but only the terminal's own group may read from it.
+    let has_own_group = !std::io::stdin().is_terminal();
+    if has_own_group {
+        command.process_group(0);
+    }
     let mut child = command
         .spawn()
         .map_err(|error| Failure::usage(format!("cannot start {program}: {error}")))?;
@@ -69,10 +75,15 @@ pub fn run(args: Args, global: &Global) -> Result<Exit, Failure> {
             args.name, args.deadline
         ));
     }
-    kill_process(Pid::from_child(&child), Signal::TERM).map_err(std::io::Error::from)?;
-    if await_end(&mut child, GRACE, &Cancel::default())?.is_none() {
-        child.kill().and_then(|()| child.wait())?;
+    let (pid, signal) =
+        (Pid::from_child(&child), if has_own_group { kill_process_group } else { kill_process });
+    signal(pid, Signal::TERM).map_err(std::io::Error::from)?;
+    let has_ended = await_end(&mut child, GRACE, &Cancel::default())?.is_some();
+    if has_own_group || !has_ended {
+        // Nothing may go on using the resource once the lock is free. By now there may be nobody left.
+        let _ = signal(pid, Signal::KILL);
     }
+    child.wait()?;
     Ok(Exit::Attention)
 }
 

@@ -28,6 +28,7 @@ mod watch;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::sync::OnceLock;
 
 use clap::Parser;
 
@@ -58,11 +59,18 @@ struct Global {
     /// Report in JSON
     #[arg(long, global = true, display_order = 101)]
     json: bool,
+    /// Set when a command has gone ahead under older settings.
+    #[arg(skip)]
+    settings_fault: OnceLock<String>,
 }
 
 impl Global {
     fn open_desk(&self) -> Result<Desk, Failure> {
-        Desk::open(&self.desk).map_err(Failure::usage)
+        let desk = Desk::open(&self.desk).map_err(Failure::usage)?;
+        if let Some(fault) = desk.settings_fault() {
+            self.settings_fault.get_or_init(|| crate::ops::office::superseded(fault));
+        }
+        Ok(desk)
     }
 }
 
@@ -124,7 +132,7 @@ enum Command {
 pub fn main() -> ExitCode {
     let Cli { global, command } = Cli::parse();
     let global = &global;
-    exit::conclude(match command {
+    let end = match command {
         Command::Init(args) => init::run(args, global),
         Command::Doctor(args) => doctor::run(args, global),
         Command::Login(args) => login::run(args, global),
@@ -150,5 +158,9 @@ pub fn main() -> ExitCode {
         Command::Mcp(args) => mcp::run(args, global),
         Command::Schema(args) => schema::run(args, global),
         Command::Completions(args) => completions::run(args),
+    };
+    exit::conclude(match (end, global.settings_fault.get()) {
+        (Ok(Exit::Well | Exit::Attention), Some(fault)) => Err(Failure::usage(fault)),
+        (end, _) => end,
     })
 }

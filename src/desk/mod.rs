@@ -16,6 +16,7 @@ use self::settings::Settings;
 use self::templates::Templates;
 use crate::files::Doing;
 use crate::problem::Problem;
+use crate::record;
 
 /// A desk's folder, and the settings that were in force when it was opened. Clones are cheap and
 /// share one index.
@@ -23,11 +24,18 @@ use crate::problem::Problem;
 pub struct Desk {
     root: PathBuf,
     settings: Arc<Settings>,
+    settings_fault: Option<Problem>,
     index: Arc<OnceLock<Index>>,
 }
 
+#[derive(PartialEq, serde::Serialize, serde::Deserialize)]
+struct LastSound {
+    text: String,
+}
+
 impl Desk {
-    /// Opens the desk in `root`, writing nothing.
+    /// Opens the desk in `root`, writing nothing. If its settings are broken, the last that it ran
+    /// under stay in force, so that it can still be stopped and can tell its owner.
     pub fn open(root: &Path) -> Result<Self, Problem> {
         let root = root.canonicalize().map_err(|error| {
             Problem::new(
@@ -36,17 +44,28 @@ impl Desk {
             )
             .in_file(root)
         })?;
-        Ok(Self::with_settings(root.clone(), Settings::load(&root)?))
+        let blank = Self::with_settings(root, Settings::default());
+        blank.reopened().or_else(|fault| {
+            let kept = record::read::<LastSound>(&blank.last_sound()).ok().flatten();
+            let settings = kept
+                .and_then(|kept| Settings::parse(&kept.text).ok())
+                .ok_or_else(|| fault.clone())?;
+            Ok(Self { settings: settings.into(), settings_fault: Some(fault), ..blank })
+        })
     }
 
     /// The desk in `root` under the given settings, whatever its file says.
     pub fn with_settings(root: PathBuf, settings: Settings) -> Self {
-        Self { root, settings: settings.into(), index: Arc::default() }
+        Self { root, settings: settings.into(), settings_fault: None, index: Arc::default() }
     }
 
     /// The same desk with its settings read again.
     pub fn reopened(&self) -> Result<Self, Problem> {
-        Ok(Self { settings: Settings::load(&self.root)?.into(), ..self.clone() })
+        Ok(Self {
+            settings: Settings::load(&self.root)?.into(),
+            settings_fault: None,
+            ..self.clone()
+        })
     }
 
     /// The same desk, whose index will be read from disk again.
@@ -72,6 +91,22 @@ impl Desk {
     /// The settings.
     pub fn settings(&self) -> &Settings {
         &self.settings
+    }
+
+    /// What is wrong with the settings file, if older settings stand in for it.
+    pub fn settings_fault(&self) -> Option<&Problem> {
+        self.settings_fault.as_ref()
+    }
+
+    /// Keeps the settings in force for a time when their file is broken.
+    pub fn keep_settings(&self) -> io::Result<()> {
+        let now = LastSound { text: self.settings.source.clone() };
+        let kept = record::read(&self.last_sound()).ok().flatten();
+        if kept.as_ref() == Some(&now) { Ok(()) } else { record::write(&self.last_sound(), &now) }
+    }
+
+    fn last_sound(&self) -> PathBuf {
+        self.state().join("settings.json")
     }
 
     /// The templates, with this desk's overrides.

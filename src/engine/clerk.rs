@@ -23,7 +23,10 @@ use crate::stop::Stop;
 
 pub const NAME: &str = "packages";
 
+/// How often packages are scanned. While file events tell of edits, that is only the broken ones.
 const SCAN_EVERY: Duration = Duration::from_secs(9);
+/// How often all are scanned even so, since events can be lost.
+const FULL_SCAN_EVERY: Duration = Duration::from_secs(60);
 /// Lets an editor finish a save that takes several steps.
 const SAVE_TIME: Duration = Duration::from_millis(30);
 /// macOS watches a whole tree at no cost. Linux pays for each folder, so it watches only the top of
@@ -33,6 +36,7 @@ const WHOLE_TREE: bool = cfg!(target_os = "macos");
 #[derive(Default)]
 pub struct Clerk {
     scanned: Option<Instant>,
+    fully_scanned: Option<Instant>,
     secrets: Stamp,
     listener: Option<Listener>,
     unwatched: Vec<String>,
@@ -55,7 +59,8 @@ impl Clerk {
         }
         durable::remove_leftovers(&hub.desk().state(), usize::MAX);
         durable::remove_leftovers(&hub.desk().inbox(), 1);
-        Ok(Self { scanned: Some(Instant::now()), secrets: secrets::stamp(), ..Self::default() })
+        let scanned = Some(Instant::now());
+        Ok(Self { scanned, fully_scanned: scanned, secrets: secrets::stamp(), ..Self::default() })
     }
 
     fn listen(&mut self, round: &Round<'_>) {
@@ -73,11 +78,15 @@ impl Clerk {
             self.unwatched =
                 round.hub.desk().index().all().iter().map(|entry| entry.id.clone()).collect();
         }
+        // A folder that is deleted and made again needs a new watch.
+        for gone in round.changed.iter().filter(|id| round.hub.desk().index().get(id).is_none()) {
+            self.watched.remove(gone);
+        }
         self.unwatched
             .extend(round.changed.iter().filter(|id| !self.watched.contains(*id)).cloned());
         // A few at a time, so that a large desk does not keep a command waiting at its start.
         let some = self.unwatched.split_off(self.unwatched.len().saturating_sub(500));
-        for id in some.into_iter().filter(|_| !WHOLE_TREE) {
+        for id in some.into_iter().filter(|id| !WHOLE_TREE && packages.join(id).is_dir()) {
             if let Some(listener) = &mut self.listener {
                 listener.watch(&packages.join(&id), RecursiveMode::NonRecursive);
             }
@@ -104,7 +113,14 @@ impl Chore for Clerk {
         stale.retain(|id| has_changed(hub, id));
         if self.scanned.is_none_or(|at| at.elapsed() >= SCAN_EVERY) {
             self.scanned = Some(Instant::now());
-            stale.append(&mut changed_packages(hub)?);
+            let hears_all = self.listener.as_ref().is_some_and(Listener::is_whole);
+            if hears_all && self.fully_scanned.is_some_and(|at| at.elapsed() < FULL_SCAN_EVERY) {
+                let unstamped = hub.desk().index().filter(|entry| entry.stamp == Stamp::default());
+                stale.extend(unstamped.iter().map(|entry| entry.id.clone()));
+            } else {
+                stale.append(&mut changed_packages(hub)?);
+                self.fully_scanned = self.scanned;
+            }
             if std::mem::replace(&mut self.secrets, secrets::stamp()) != self.secrets {
                 hub.resume(|_, pause| pause.kind == HaltKind::Login);
             }

@@ -7,7 +7,10 @@ use notify::{Config, Event, EventKindMask, RecommendedWatcher, RecursiveMode, Wa
 use super::Bell;
 
 /// Rings a chore's bell when a watched path changes.
-pub struct Listener(Option<RecommendedWatcher>);
+pub struct Listener {
+    watcher: Option<RecommendedWatcher>,
+    is_whole: bool,
+}
 
 impl Listener {
     /// `matters` is told of each changed path, and says whether that is worth a round.
@@ -22,19 +25,22 @@ impl Listener {
         let config =
             Config::default().with_event_kinds(EventKindMask::CORE).with_follow_symlinks(false);
         let watcher = RecommendedWatcher::new(on_event, config);
-        Self(
-            watcher
-                .inspect_err(|error| {
-                    tracing::warn!("no file events, so changes are noticed by scanning: {error}")
-                })
-                .ok(),
-        )
+        let deaf = |error: &_| {
+            tracing::warn!("no file events, so changes are noticed by scanning: {error}")
+        };
+        Self { is_whole: watcher.is_ok(), watcher: watcher.inspect_err(deaf).ok() }
     }
 
     /// Adds a folder, if the system allows one more.
     pub fn watch(&mut self, folder: &Path, mode: RecursiveMode) {
-        if let Some(Err(error)) = self.0.as_mut().map(|watcher| watcher.watch(folder, mode)) {
+        if let Some(Err(error)) = self.watcher.as_mut().map(|watcher| watcher.watch(folder, mode)) {
             tracing::debug!("no file events for {}: {error}", folder.display());
+            self.is_whole = false;
         }
+    }
+
+    /// Whether every folder that it was given is being watched.
+    pub fn is_whole(&self) -> bool {
+        self.is_whole
     }
 }

@@ -78,7 +78,7 @@ impl Snapshot {
         let kept = ManifestFile::read(staging.folder())?;
         let inputs = Seen::default().in_listing(&copy, &kept)?.inputs();
         let source = Source::of(copy, kept);
-        let mut identity = Identity { inputs: BTreeSet::from([inputs]), ..Identity::default() };
+        let mut identity = Identity { inputs: vec![inputs], ..Identity::default() };
         let label = |words: &str| {
             text::shorten(&text::one_line(&secrets::redact(words)), limits::TITLE_CHARS)
         };

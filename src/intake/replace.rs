@@ -63,7 +63,11 @@ pub fn obey_hold(progress: &mut Progress, snapshot: &Snapshot) {
 pub fn stranger(progress: &Progress, snapshot: &Snapshot) -> Option<&'static str> {
     let Some(article) = &progress.article else { return Some("that is not an article") };
     let is_blank = article.identity.title.is_empty() && !article.identity.released;
-    if progress.author.as_deref().map(text::fold) != snapshot.author.as_deref().map(text::fold) {
+    // A manifest that could not be read may have lost its author to the very slip being mended.
+    let is_unclaimed = is_blank && progress.author.is_none();
+    if !is_unclaimed
+        && progress.author.as_deref().map(text::fold) != snapshot.author.as_deref().map(text::fold)
+    {
         Some("that has another author")
     } else if !is_blank && !snapshot.identity.resembles(&article.identity) {
         Some("that has neither its title nor most of its text")
@@ -119,7 +123,7 @@ pub fn swap(package: &mut Package, snapshot: &Snapshot, how: &str) -> Result<(),
     package.acknowledge_files().map_err(later)?;
     package.log_as(snapshot.sender(), None, &format!("{} {how}", snapshot.arrival()));
     let article = article::record(package);
-    article.identity.inputs.insert(snapshot.inputs);
+    article.identity.inputs.push(snapshot.inputs);
     article.drops.insert(snapshot.name.clone());
     route::undo(&mut package.progress, route::MAKING);
     package.progress.hold = None;

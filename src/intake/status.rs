@@ -145,7 +145,7 @@ pub fn describe(desk: &Desk, name: String) -> Waiting {
     let unseen = || {
         DropStatus::incoming(&Problem::new(
             "the desk has not looked at it yet",
-            "`henshubu run` or `henshubu watch` does",
+            "A running desk does within seconds",
         ))
     };
     let status = DropStatus::read(desk, &name).filter(|status| status.package.is_none());

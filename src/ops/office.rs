@@ -21,6 +21,8 @@ pub const LOCK: &str = "desk";
 /// The purpose of a holder that only carries out a command, and is worth waiting for.
 pub const STEERING: &str = "steer";
 
+/// The name under which broken settings are reported.
+const SETTINGS: &str = "settings";
 /// A settings file that has just changed may still be half written.
 const SETTINGS_REST: Duration = Duration::from_secs(1);
 
@@ -126,18 +128,16 @@ impl Office {
                 wiring::workflows(&self.desk, local),
                 Clock::system(),
             ));
+            hub.report(SETTINGS, self.desk.settings_fault().map(superseded));
+            if let Err(error) = self.desk.keep_settings() {
+                tracing::warn!("{error}");
+            }
             let mut successor = None;
             engine::run(&hub, wiring::chores(&self.desk), mode, &mut |hub| {
                 if settings.has_changed(hub.desk()) {
                     let reopened =
                         hub.desk().reopened().and_then(|desk| Ok((host.serve(&desk)?, desk)));
-                    hub.report(
-                        "settings",
-                        reopened
-                            .as_ref()
-                            .err()
-                            .map(|problem| format!("{problem}. The old settings stay in force")),
-                    );
+                    hub.report(SETTINGS, reopened.as_ref().err().map(superseded));
                     successor = reopened.ok();
                 }
                 successor.is_some() || should_stop(hub)
@@ -147,6 +147,11 @@ impl Office {
             tracing::info!("the changed settings are in force");
         }
     }
+}
+
+/// What the owner is told about broken settings.
+pub fn superseded(fault: &Problem) -> String {
+    format!("the old settings stay in force, because of {fault}")
 }
 
 struct SettingsFile {

@@ -1,7 +1,5 @@
 //! What tells one article from another: enough to recognise a repeat without reading either.
 
-use std::collections::BTreeSet;
-
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
@@ -12,7 +10,7 @@ use crate::text;
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Identity {
     /// The inputs of every revision that has been accepted.
-    pub inputs: BTreeSet<Digest>,
+    pub inputs: Vec<Digest>,
     /// Its title, folded. Empty while a brief has none.
     pub title: String,
     /// Its text in outline.

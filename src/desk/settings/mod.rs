@@ -67,6 +67,9 @@ pub struct Settings {
     pub notify: notify::Notify,
     /// Answering clients' messages.
     pub replies: Option<replies::Replies>,
+    /// The text that these were read from.
+    #[serde(skip)]
+    pub source: String,
 }
 
 impl Default for Settings {
@@ -90,6 +93,7 @@ impl Default for Settings {
             llm: None,
             notify: notify::Notify::default(),
             replies: None,
+            source: String::new(),
         }
     }
 }
@@ -116,7 +120,7 @@ impl Settings {
 
     /// Reads the text of a settings file.
     pub fn parse(source: &str) -> Result<Self, Problem> {
-        let settings: Self = yaml::read(source)?;
+        let settings = Self { source: source.to_owned(), ..yaml::read(source)? };
         if settings.retry.first.0.is_zero() || settings.retry.longest.0.is_zero() {
             return Err(Problem::new(
                 "a retry with no wait would hammer the service",

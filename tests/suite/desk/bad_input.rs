@@ -161,6 +161,18 @@ fn input_past_a_limit_is_refused() {
 }
 
 #[test]
+fn a_desk_that_has_run_goes_on_under_its_old_settings_and_says_so() {
+    let desk = TestDesk::with_settings("review: hermes-1");
+    desk.run().exits(0);
+    desk.configure("reveiw: hermes-2");
+    drop_with_cover(&desk, "walk", MANIFEST, TEXT);
+    assert!(desk.run().exits(2).stderr.contains("the old settings stay in force"));
+    desk.expect("walk", "needs_review", "hermes-1");
+    desk.henshubu(&["hold", "walk"]).exits(2);
+    desk.expect("walk", "held", "");
+}
+
+#[test]
 fn wrong_settings_are_a_usage_error_that_names_the_line() {
     let desk = TestDesk::new();
     desk.write("henshubu.yaml", "settle: 5s\nreveiw: [a]\n");

@@ -57,7 +57,7 @@ fn changed_settings_take_effect_and_broken_ones_leave_the_old_in_force() {
     desk.configure("review: [hermes-1]");
     assert!(eventually(|| daemon.log().contains("the changed settings are in force")));
     desk.configure("review: [hermes-1");
-    assert!(eventually(|| daemon.log().contains("The old settings stay in force")));
+    assert!(eventually(|| daemon.log().contains("the old settings stay in force")));
     drop_with_cover(&desk, "walk", MANIFEST, TEXT);
     assert!(eventually(|| super::status_file(&desk, "walk")["state"] == "needs_review"));
 }
@@ -88,10 +88,19 @@ fn lock_passes_the_exit_status_on_and_ends_a_program_that_overruns() {
     let desk = TestDesk::new();
     desk.henshubu(&["lock", "browser", "--", "sh", "-c", "exit 7"]).exits(7);
     assert!(
-        desk.henshubu(&["lock", "browser", "--deadline", "50ms", "--", "sleep", "600"])
-            .exits(1)
-            .stderr
-            .contains("--deadline")
+        desk.henshubu(&[
+            "lock",
+            "browser",
+            "--deadline",
+            "50ms",
+            "--",
+            "sh",
+            "-c",
+            "sleep 600; true"
+        ])
+        .exits(1)
+        .stderr
+        .contains("--deadline")
     );
     desk.henshubu(&["lock", "../desk", "--", "true"]).exits(2);
 }
