@@ -2,12 +2,14 @@
 //!
 //! Both are rules about the language, in Japanese and English, and no model has a say in them.
 
+mod bypass;
 mod claims;
 mod commitments;
 mod details;
 mod names;
 mod pattern;
 mod prose;
+mod refusal;
 mod solicitation;
 
 use std::fmt;

@@ -55,10 +55,10 @@ static MESSENGER: Pattern = Pattern::new(&[
         |green (?:chat |messaging )?app|lから始まる(?:アプリ|sns)",
     OR,
     r"\b(?:chat ?w[o0]rk|te[l1]egram|what'?s ?app?|we ?chat|kakao(?: ?talk)?|skype|disc[o0]rd|slack|signal
-        |messenger|viber|lark|google chat|t e l e g r a m)(?:\b|id\b)",
+        |messenger|viber|zalo|snapchat|imessage|facetime|hangouts?|lark|google chat|t e l e g r a m)(?:\b|id\b)",
     OR,
     r"チャット・?ワーク|ちゃっとわーく|チャトワ|テレグラム|てれぐらむ|ワッツ・?アップ|ワッツアプ|ウィーチャット|微信
-        |カカオトーク|カトク|スカイプ|ディスコード|スラック|メッセンジャー|ラインワークス|ラインアット|ライン@
+        |オープンチャット|オプチャ|(?:google|グーグル) ?チャット|ハングアウト|バイバー|カカオトーク|カトク|スカイプ|ディスコード|スラック|メッセンジャー|ラインワークス|ラインアット|ライン@
         |\bqr(?:コード| code|\b)|[二2]次元(?:バー)?コード",
 ]);
 
@@ -76,7 +76,7 @@ static MESSENGER_SUFFIX: Pattern = Pattern::new(&[
 
 static DETAIL: Pattern = Pattern::new(&[r"
     (?:電話|携帯|ケータイ|携帯電話)の?番号|(?:e|g)?メール・?アドレス|メアド|連絡先|連絡の?(?:取れる|つく|がつく)(?:番号|アドレス)
-    |(?:個人|直通)の?(?:番号|アドレス)|gmailの?アドレス
+    |(?:連絡|やり[取と]り)(?:用|可能な|できる)の?(?:番号|アドレス|id)|(?:zoom|ズーム)の?(?:id|アカウント)|(?:個人|直通)の?(?:番号|アドレス)|gmailの?アドレス
     |\b(?:(?:tele)?phone|mobile|cell|contact)(?: phone)? (?:number|no\b|details|info(?:rmation)?)s?
     |\b(?:e-?mail|gmail) address(?:es)?"]);
 

@@ -2,9 +2,11 @@
 //!
 //! The patterns read text in which [`names::marked`] has put `M`, `R`, `E` and `D` for the names.
 
+use super::bypass::BYPASS;
 use super::names;
 use super::pattern::{OR, Pattern};
 use super::prose;
+use super::refusal::{self, CONDITION};
 
 /// A name that is the first half of a subject of work, as in LINEスタンプ or "Slack bot".
 static SUBJECT: Pattern = Pattern::new(&[
@@ -18,15 +20,53 @@ static SUBJECT: Pattern = Pattern::new(&[
         |icon|logo|button|widget|automation|support)s?\b",
 ]);
 
-/// Things that are made or handled in a job.
-static WORK: Pattern = Pattern::new(&[r"
-    機能|実装|開発|構築|改修|設置|組み込|埋め込|自動|システム|スクリプト|プログラム|ツールを|アプリを作|バナー|ボタン|チラシ|名刺|ポスター
-    |デザイン|イラスト|ロゴ|記事|原稿|コラム|台本|文章|文面|例文|シナリオ|マニュアルを?作|画面|フッター|ヘッダー|\blp\b|導線|誘導する|促す
-    |掲載|表示|見出し|区切り|下線|\dpx|色|太さ|グラフ|工場|製造|生産|ユーザー|顧客|お客様|読者|会員|患者|入力|抽出|収集|リストアップ
-    |マスキング|バリデーション|データベース|アプリ(?:です|の|が)|施策|正規表現|タイトル|拡散|フォロワー|印刷|配置|生成|比較|解説|紹介|調査|動画の|\bcsv\b|ように(?:して|したい|する|設定)|仕組み|不具合|エラー|バグ|運用|作成|制作|テーマ
-    |\b(?:build|implement|integrat|develop|automat|design|translat|validat|scrap|extract|display)\w*
-    |\b(?:feature|article|blog|banner|button|footer|form|script|bot|user|customer|subscriber|visitor|database|bug|tutorial)s?\b"]);
+/// The marks that stand for names.
+const MARKS: [char; 4] = ['M', 'R', 'E', 'D'];
 
+/// What shows that a channel is part of the thing to be built, or is for other people.
+static MACHINERY: Pattern = Pattern::new(&[r"
+    機能|実装|改修|設置|組み込|埋め込|自動|スクリプト|プログラムを|ツールを作|アプリを作|システムを|導線|誘導する|促す|掲載|半角|重複|任意項目|必須項目|表示|抽出|収集
+    |リストアップ|マスキング|バリデーション|データベース|正規表現|印刷|配置|生成|ように(?:して|したい|する|設定)|仕組み
+    |(?:ユーザー|顧客|お客様|読者|会員|患者)(?:[がにへの]|から)|(?:バナー|チラシ|名刺|ポスター|画面|フッター|ヘッダー|ページ|フォーム|\blp)[にの]
+    |\b(?:build|implement|integrat|automat|validat|scrap|extract|display)\w*
+    |\b(?:feature|button|footer|form|checkout|bot|user|customer|subscriber|visitor|database)s?\b"]);
+
+/// Things that are made in a job. After a channel's name, they make it their topic.
+static PRODUCT: Pattern = Pattern::new(&[r"
+    開発|構築|システム|バナー|ボタン|チラシ|名刺|ポスター|デザイン|イラスト|ロゴ|記事|原稿|コラム|台本|文章|文面|例文|シナリオ|マニュアルを?作|画面
+    |見出し|区切り|下線|\dpx|色|太さ|グラフ|工場|製造|生産|入力|アプリ(?:です|の|が)|施策|タイトル|拡散|フォロワー|比較|解説|紹介|調査|動画の
+    |\bcsv\b|不具合|エラー|バグ|運用|作成|制作|テーマ|書いて|執筆|考えて|設計|原因|\b(?:article|blog|banner|script|bug|tutorial)s?\b"]);
+
+/// The end of words that only say which job a sentence belongs to.
+static PREAMBLE: Pattern = Pattern::new(&[r"
+    の件|に(?:あ|当)た[りっ]|に際し|ため|について|に関し|につき|の(?:やり[取と]り|ご?連絡|ご?相談|詳細|進捗|打ち?合)
+    |^(?:for|about|regarding|to|before|once)\b[^,]*, "]);
+
+/// A request for our details, or an offer of the writer's. No subject of work excuses it.
+static DEMAND: Pattern = Pattern::new(&[
+    r"(?:D|[ME] ?の?(?:id|名|ネーム|ユーザー名|アカウント名?|アドレス|番号))(?:など|等|だけ|と[^、を]{1,8})?[をも]?、?",
+    r"(?:先に|事前に|一度|念のため|至急)?[おご]?(?:教え|知らせ|教示|伺|聞かせ|交換|いただ[けき]|頂[けき]|頂戴|もらえ|くださ|下さ)",
+    OR,
+    r"\b(?:send|give|share|provide|tell|leave|drop|what'?s|what is|have|get|need|know)\b(?: me| us)? your (?:\w+ )?(?:D|[ME](?:$|[.?,]| (?:so|and|to|for|id|handle|name|number|username)\b))",
+    OR,
+    r"\b(?:invite|add|message|contact|call|E) you\b.{0,12}\b(?:to|on|via|in) (?:my |our |the )?M",
+]);
+
+/// Doing the job itself in a messenger, in words that [`SUBJECT`] would take for a subject of work.
+static HANDLED_THERE: Pattern =
+    Pattern::new(&[r"Mでのご?対応(?:を?お願い|[はがも]?可能|とな|にな)|M対応[はがも]?可能"]);
+
+/// A channel by which the two parties are to talk, or to hand the work over.
+static BETWEEN_US: Pattern = Pattern::new(&[
+    r"[ME](?:グループ|の(?:ほう|方)|上)?(?:で|にて|に|へ|宛て?に|経由で)[^。]{0,20}",
+    r"連絡|やり[取と]り|相談|送付|送[っり]|共有|提出|納品|お伝え|ご説明|ご案内|打ち?合わ?せ|お渡し|招待",
+    r"を?(?:させて|して)?(?:くださ|下さ|お願い|いただ|頂|(?:いた|致)?しま[すせし]|ます|したい|行い|でき(?:ます|れば))",
+    OR,
+    r"(?:やり[取と]り|連絡|納品|提出|打ち?合わ?せ|進捗\p{Han}*)(?:に?は|に|を)、?(?:基本|主に|すべて|全て)?M",
+]);
+
+const TALK: &str =
+    "連絡|やり[取と]り|招待|面[談接]|ヒアリング|打ち?合わ?せ|お話|お送り|送付|ご案内|ご説明|提出";
 const REACH: &str = r"連絡|れんらく|やり[取と]り|遣り取り|話|相談|打ち?合わ?せ|面談|通話|説明|案内|返信|返事|一報|一言|メッセージ
     |問い?合わ?せ|送[っりら付信]|共有|伝え|知らせ|教え|つな[がぎげい]|繋[がぎげい]|追加|登録|交換|申請|検索|招待|参加|入っ|来て|移[しっりらせ行動]
     |切り替え|応募|提出|かけ|掛け|フォロー|E";
@@ -68,7 +108,7 @@ static MENTION: Pattern = Pattern::new(&[r"
 
 /// Words of getting in touch, which make an invitation even of such a mention.
 static CONTACT: Pattern = Pattern::new(&[
-    r"M[教送聞持入下]|連絡|やり[取と]り|交換|招待|追加|登録|申請|参加|移行|通話|検索|番号|アドレス|アカウント|グループ|窓口|希望|可能|の方|友達|友だち|\bid\b|アイディー|読み[取込]|スキャン|メッセージ|@\w|お?使[えっい]",
+    r"M[教送聞持入下上内]|Mの中|M経由|連絡|やり[取と]り|交換|招待|追加|登録|申請|参加|移行|通話|検索|番号|アドレス|アカウント|グループ|窓口|希望|可能|の方|友達|友だち|\bid\b|アイディー|読み[取込]|スキャン|メッセージ|@\w|お?使[えっい]",
     OR,
     r"\b(?:add|contact|reach|chat|talk|call|join|invite|prefer|use|scan|message|handle|username|number|account|group)\b",
 ]);
@@ -87,27 +127,17 @@ static LINE_SENSE: Pattern = Pattern::new(&[
     "引[いかきく]|[太細]く|線|超え|越え|達し|[上下]回|揃え|そろえ|ずれ|沿っ|稼働|停止|囲|きれい|綺麗|強調|ぎりぎり|ギリギリ|目安|基準|[下上間左右端横縦]に",
 ]);
 
-/// An everyday channel or a contact detail, asked for or offered.
+/// An everyday channel that is asked for, offered, or used for anything at all.
 static EXCHANGE: Pattern = Pattern::new(&[
-    r"D.{0,14}(?:教え|知らせ|教示|伺|聞[かき]|交換|共有|送[っり]|伝え|記載|記入|明記|添え|提示|返信|連絡)|D[をも]?(?:いただ[けき]|頂[けき]|頂戴|もらえ|くださ|下さ|お願い)",
-    OR,
-    r"E(?:で|にて).{0,24}(?:ますか|ですか|でしょうか|ませんか|ましょう|たい|お願い|くださ|幸い)",
+    r"E(?:の?(?:アカウント|ほう|方|添付|経由|上|など|等))?(?:[でにへがをはもか]|まで|宛|なら|だと)",
     OR,
     r"\b(?:me|us|you|we|i|let's)\b.{0,30}\b(?:by|via|over) (?:the )?E",
     OR,
-    r"E(?:の?(?:アカウント|ほう|方))?(?:で|にて|に|へ|まで|宛).{0,12}",
-    REACH,
-    INFLECTION,
-    ASK,
-    OR,
-    r"(?:私|わたし|弊社|当社|当方|担当者?)の?[DE](?:は|です|に|へ|まで|宛)|[おご]D|D(?:宛|まで)|[下上]記の?[DE]|D ?(?:は(?:こちら|以下|下記|プロフィール)|:)",
-    OR,
-    r"(?:連絡|やり[取と]り|続き|詳細|以降|今後).{0,10}E(?:の(?:ほう|方))?(?:で|にて|に|へ)",
+    r"(?:私|わたし|弊社|当社|当方|担当者?)の?E(?:は|です|に|へ|まで|宛)|[下上]記の?E",
     OR,
     r"E(?:を|で|にて|まで|へ)?(?:一本|直接)?(?:くださ|下さ|いただけ|頂け|もらえ|差し上げ|して(?:も|くださ)|させて|お願い|(?:いた)?します|しましょ|可能)",
     OR,
-    r"E(?:で|にて)(?:[おご]?(?:話|連絡|やり[取と]り|相談|打ち?合)|[もは]?(?:構い|かまい|いい|良い|よろし|大丈夫|結構|いかが|どう))
-        |E(?:は|を|って)?(?:お持ち|持って|やって|されて(?:い?ます))|E(?:の(?:ほう|方)が|なら|だと).{0,6}(?:早|楽|確実|便利|助か|スムーズ)",
+    r"E(?:って)?(?:お持ち|持って|やって|されて(?:い?ます))",
     OR,
     r"Eの?id|E(?:の?(?:id|アカウント|アドレス|番号))?を?お?(?:教え|交換|知らせ)|E.{0,14}(?:番号|アドレス)を(?:くださ|下さ|お?教え)",
     OR,
@@ -119,74 +149,65 @@ static EXCHANGE: Pattern = Pattern::new(&[
         |\b(?:continue|talk|speak|chat|discuss|communicate|move|switch|take this|send)\b.{0,30}\b(?:by|via|over|on|to|through) (?:the |my |our )?E",
 ]);
 
-const PLATFORM: &str = r"クラウドワークス|crowd ?works|\bcw\b|ランサーズ|(?:この|当|本)?(?:サイト|サービス|プラットフォーム)|システム|仲介|運営|ここ";
-
-/// Dealing around the platform.
-static BYPASS: Pattern = Pattern::new(&[
-    r"直接?の?お?(?:契約|取り?引き?)|直接.{0,6}(?:振り?込|支払|雇用)|直接.{0,6}(?:送金|発注|依頼し|お願いし[たま]|やり[取と]り(?:し[たま]|でき|させ)|連絡を?(?:取|と))
-        |(?:個人間で|個人的に|直で|個別に直接).{0,3}(?:契約|取引|やり[取と]り|連絡|発注|依頼|支払)|(?:手数料|システム利用料)が?.{0,8}(?:もったいな|勿体な|節約|浮[かきく]|かからない(?:よう|方法))",
+/// An everyday channel, or one that is not named, close to words for getting in touch.
+static IN_TOUCH: Pattern = Pattern::new(&[
+    "E.{0,14}",
+    TALK,
     OR,
-    PLATFORM,
-    r"(?:を|は)?(?:なしで|無しで|抜きで|通さ|介さ|経由せ|経由しな|挟ま)|(?:の?外|以外)(?:で|に|の場)(?:の|も)?.{0,8}(?:連絡|やり[取と]り|契約|取引|話|支払|進め|相談)",
+    TALK,
+    ".{0,10}E",
     OR,
-    r"(?:クラウドワークス|\bcw\b)(?:を|は)?(?:使わ|抜き)|手数料.{0,14}(?:直接|外で|銀行振込)|外部で.{0,4}(?:連絡|やり[取と]り)",
+    r"[おご]E|E(?:でき|可能|しま[しす]|しても|させ|いたし|致し|入れ|送り|届いて)|\bE (?:works|(?:is|would be) (?:easier|better|best|fine|faster|quicker|ok))",
     OR,
-    r"\b(?:off|outside(?: of)?|bypass(?:ing)?|around|without(?: using| going through)?|skip(?:ping)?)[ -]",
-    r"(?:the |this )?(?:platform|crowd ?works|site|website)",
+    r"(?:連絡|チャット|コミュニケーション)(?:ツール|手段|アプリ).{0,12}(?:教え|知らせ|教示|ありますか|お持ち|お使い)
+        |(?:^|[^\p{Han}\p{Katakana}])(?:id|番号|アドレス)を.{0,3}(?:教え|知らせ|教示|交換|送|伺|くださ|いただ)",
     OR,
-    r"\b(?:pay|hire|contract(?: with)?|work with|deal with) you directly|\bdirect contract
-        |\b(?:avoid|skip|save on) (?:the )?(?:platform|service|site)(?:'s)? fees?",
+    r"\b(?:reach|contact|connect|invite|find|follow|sent|send|write|talk|call|chat|add)\b(?: out)?(?: to| with)? (?:me|us|you)\b.{0,24}E
+        |(?:E|\bnumber\b).{0,24}\b(?:reach|contact|call|text|invite|send) (?:me|us|you)\b
+        |\b(?:your|my) (?:\w+ )?E|\b(?:are you on|do you (?:have|use)|prefer|switch to) E|E call|\bgive (?:me|us|you) a (?:call|ring)",
 ]);
 
 /// The way into a messenger that needs no name.
 static BEFRIEND: Pattern =
     Pattern::new(&[r"(?:友だち|友達|ともだち|フレンド)(?:追加|登録|申請|になって)(?:$|[^数率者])"]);
 
-/// A clause that rules out what it names.
-static REFUSAL: Pattern = Pattern::new(&[
-    r"(?:[MRED]|直接?の?お?(?:契約|取り?引)|外で|外部).{0,24}",
-    r"禁止|違反|不要|不可|\bng\b|お断り|遠慮|控え|必要(?:は)?(?:ありません|ございません|ない)|(?:せ|使わ|行わ)ず
-        |(?:でき|出来|し|いたし|致し|行い|使い|求め|おり|てい)ません(?:$|[^か])|かねます|(?:し|わ|ら|せ|か)ないで",
-    OR,
-    "[MRE]ではなく",
-    OR,
-    r"\b(?:do not|don'?t|let'?s not|rather not|never|won'?t|will not|cannot|can'?t|no need to|not allowed to|not able to|unable to)\b",
-    r"(?: [a-z]+){0,7} (?:[MED]|off|outside)",
-    OR,
-    r"[MED].{0,30}\b(?:not allowed|prohibited|against the|not needed|not necessary|not required)",
-]);
-static CLAUSE_END: Pattern =
-    Pattern::new(&[r"(?:ので|ため|から|が|けど|ず|なく)、|ので|[;]|, (?:so|but)\b| but "]);
-
 /// The first sentence of a normalised text that invites us off the platform.
 pub fn find(text: &str) -> Option<&str> {
     let sentences: Vec<_> = prose::sentences(text).collect();
     let marked: Vec<_> =
-        sentences.iter().map(|sentence| telling_clauses(&names::marked(sentence))).collect();
-    let invites =
-        |&index: &usize| invites(&marked[index], marked.get(index + 1).map_or("", String::as_str));
+        sentences.iter().map(|sentence| refusal::other_clauses(&names::marked(sentence))).collect();
+    let next = |index: usize| marked.get(index + 1).map(|it| it.concat()).unwrap_or_default();
+    let invites = |&index: &usize| invites(&marked[index], &next(index));
     (0..sentences.len()).find(invites).map(|index| sentences[index])
 }
 
-/// The clauses of a marked sentence that could hold an invitation.
-fn telling_clauses(sentence: &str) -> String {
-    let clauses: Vec<_> =
-        prose::pieces(sentence, &CLAUSE_END).filter(|clause| !REFUSAL.is_match(clause)).collect();
+fn invites(clauses: &[String], next: &str) -> bool {
+    let whole = clauses.concat();
+    if BYPASS.is_match(&whole) || HANDLED_THERE.is_match(&whole) {
+        return true;
+    }
     // A job that is named before the channel, as in 記事の件ですが、, is not what the channel is for.
-    let first_name = clauses.iter().position(|clause| clause.contains(['M', 'R', 'E', 'D']));
-    clauses[first_name.unwrap_or(0)..].concat()
-}
+    let first_name = clauses.iter().position(|clause| clause.contains(MARKS));
+    let sentence = clauses[first_name.unwrap_or(0)..].concat();
+    let (lead, rest) = sentence.split_at(sentence.find(MARKS).unwrap_or(0));
+    let is_built = MACHINERY.is_match(PREAMBLE.after_last(lead)) || MACHINERY.is_match(rest);
+    let is_topic = PRODUCT.is_match(rest);
 
-fn invites(sentence: &str, next: &str) -> bool {
-    let about_work = WORK.is_match(sentence);
-    let sentence = &SUBJECT.replace_all(sentence, "_");
+    let sentence = &SUBJECT.replace_all(&sentence, "_");
     let is_the_app = FREE_LINE.is_match(sentence) && !LINE_SENSE.is_match(sentence);
     let sentence = &sentence.replace('R', if is_the_app { "M" } else { "_" });
-    if INVITATION.is_match(sentence) || BYPASS.is_match(sentence) {
+    if INVITATION.is_match(sentence) || DEMAND.is_match(sentence) {
         return true;
+    }
+    if is_built {
+        return false;
     }
     let is_used =
         !MENTION.is_match(sentence) || CONTACT.is_match(sentence) || FOLLOW_UP.is_match(next);
-    let names_a_messenger = sentence.contains('M') && is_used;
-    !about_work && (names_a_messenger || EXCHANGE.is_match(sentence) || BEFRIEND.is_match(sentence))
+    let leads_away = (sentence.contains('M') && is_used)
+        || sentence.contains('D')
+        || EXCHANGE.is_match(sentence)
+        || IN_TOUCH.is_match(sentence)
+        || BEFRIEND.is_match(sentence);
+    (leads_away && !is_topic) || BETWEEN_US.is_match(sentence) || CONDITION.is_match(sentence)
 }

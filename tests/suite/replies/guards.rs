@@ -1,7 +1,7 @@
 //! The two text guards, on the model-labelled sentences in `sentences/`.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use henshubu::desk::templates::Templates;
 use henshubu::guard::reply::{check_draft, find_date, screen};
@@ -20,9 +20,12 @@ pub fn misjudged(table: &Path, blocks: impl Fn(&str) -> bool) -> Vec<String> {
     table.lines().filter(wrong).map(str::to_owned).collect()
 }
 
+fn sentences() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/suite/replies/sentences")
+}
+
 fn assert_right_on(prefix: &str, blocks: fn(&str) -> bool) {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/suite/replies/sentences");
-    let tables = fs::read_dir(folder).unwrap().map(Result::unwrap);
+    let tables = fs::read_dir(sentences()).unwrap().map(Result::unwrap);
     let tables = tables.filter(|table| table.file_name().to_string_lossy().starts_with(prefix));
     let wrong: Vec<_> = tables.map(|table| misjudged(&table.path(), blocks)).collect();
     assert!(!wrong.is_empty());
@@ -32,6 +35,14 @@ fn assert_right_on(prefix: &str, blocks: fn(&str) -> bool) {
 #[test]
 fn solicitations_are_told_from_harmless_messages() {
     assert_right_on("incoming", |message| screen(message).is_some());
+}
+
+/// A sentence that the guard has learnt moves to one of the `incoming` tables.
+#[test]
+fn the_list_of_known_mistakes_is_current() {
+    let table = sentences().join("mistaken-incoming.tsv");
+    let wrong = misjudged(&table, |message| screen(message).is_some());
+    assert_eq!(wrong, Vec::from_iter(fs::read_to_string(table).unwrap().lines()));
 }
 
 #[test]
