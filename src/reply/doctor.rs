@@ -101,14 +101,23 @@ fn examine_site(
     let (landed, page) = site.open(link, cx)?;
     let needed = ["thread", "bubble", "sender", "body", "time", "box", "button"];
     report.add_counts(&page, &needed, &["own", "notice", "never", "status"]);
-    let form = format!("reply boxes: {}, send buttons: {}", page.boxes, page.buttons);
-    report.add("form", page.can_send, form);
+    match page.obstacle {
+        Some(obstacle) => report.add("form", false, format!("the page {obstacle}")),
+        None => report.add("form", true, "one reply box and one send button"),
+    }
     let thread = site.read_thread(&landed, &page)?;
     report.add(
         "thread",
         thread.doubt().is_none(),
         format!("{} {}", thread.url, thread.doubt().unwrap_or("is clear")),
     );
+    let yours = if thread.shows_owner() {
+        "are recognised"
+    } else {
+        "none is recognised. If you have written here, correct `replies.name`; if not, try a thread \
+         in which you have"
+    };
+    report.add("your messages", thread.shows_owner(), yours);
     let status = if thread.outside_contact_approved { "approved" } else { "not approved" };
     report.add("outside contact", true, status);
     for (number, message) in (1..).zip(&thread.messages) {

@@ -3,6 +3,7 @@
 use super::Case;
 use super::draft::{self, Draft};
 use super::ledger::Ledger;
+use super::site::Profile;
 use super::thread::wording;
 use crate::cx::Cx;
 use crate::desk::secrets;
@@ -21,13 +22,26 @@ const REMEDY: &str = "Edit reply.txt and `retry`, or `approved` sends it as it i
 pub(super) fn pass(case: &Case<'_>, package: &Package, cx: &Cx) -> Result<String, Stop> {
     let reply = read(package)?;
     let mut findings = faults(case, &reply, &Draft::read(package.folder())?);
-    findings.extend(caps(case, &Ledger::read(case.desk)?, cx));
-    if case.settings.send == Sending::Approve {
+    let ledger = Ledger::read(case.desk)?;
+    findings.extend(caps(case, &ledger, cx));
+    if let Some(waits) = waiting(case, &ledger)? {
         let quoted = text::shorten(&text::one_line(&reply), 1000);
-        findings.push(Problem::new(format!("this draft waits for you: \"{quoted}\""), REMEDY));
+        findings.push(Problem::new(format!("{waits}: \"{quoted}\""), REMEDY));
     }
     package.progress.approvals.require(Digest::of(&reply), findings)?;
     Ok(reply)
+}
+
+/// What to tell the owner, if even a faultless draft needs their approval.
+fn waiting(case: &Case<'_>, ledger: &Ledger) -> Result<Option<&'static str>, Problem> {
+    if case.settings.send == Sending::Approve {
+        return Ok(Some("this draft waits for you"));
+    }
+    let profile = Profile::load(&case.desk.templates(), case.settings)?;
+    Ok((ledger.recognised != Some(profile.recognition(&case.settings.name))).then_some(
+        "the desk has yet to recognise a message of yours under this `replies.name` and site \
+         profile, and could take one for a client's, so this draft waits for you",
+    ))
 }
 
 fn read(package: &Package) -> Result<String, Problem> {

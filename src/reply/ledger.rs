@@ -7,6 +7,7 @@ use jiff::Timestamp;
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 
+use super::thread::{Thread, wording};
 use crate::clock::{after, between};
 use crate::desk::Desk;
 use crate::hash::Digest;
@@ -25,6 +26,8 @@ pub struct Ledger {
     pub sent: Vec<Sent>,
     /// The meeting times, still to come, that a reply names.
     pub holds: Vec<Hold>,
+    /// The name and profile under which a message was last recognised as the owner's.
+    pub recognised: Option<Digest>,
 }
 
 /// A reply for which the button was pressed, or was about to be.
@@ -36,6 +39,8 @@ pub struct Sent {
     pub thread: u64,
     /// The key of the message that it answers.
     pub message: Digest,
+    /// Its own wording, which older records lack.
+    pub wording: Option<Digest>,
     /// When.
     pub at: Timestamp,
 }
@@ -72,6 +77,25 @@ impl Ledger {
             record::write(&desk.state().join(FILE), &ledger)?;
         }
         Ok(result)
+    }
+
+    /// Notes that `recognition` works, if any of the threads read with it shows the owner's message.
+    pub fn recognise(desk: &Desk, recognition: Digest, threads: &[Thread]) -> io::Result<()> {
+        if !threads.iter().any(Thread::shows_owner) {
+            return Ok(());
+        }
+        Self::update(desk, |ledger| ledger.recognised = Some(recognition))
+    }
+
+    /// Why `package` must not answer a thread, if the desk may be taking its own words for a client's.
+    pub fn doubt(&self, package: &str, thread: &Thread) -> Option<&'static str> {
+        let mut earlier = self.sent.iter().filter(|sent| sent.package != package);
+        let is_ours = |text| earlier.clone().any(|sent| sent.wording == Some(wording(text)));
+        if thread.unanswered().iter().any(|message| is_ours(&message.text)) {
+            return Some("shows a reply that the desk sent as if it were a client's");
+        }
+        (!thread.shows_owner() && earlier.any(|sent| sent.thread == thread.number))
+            .then_some("shows no message of yours, though the desk has answered in it")
     }
 
     /// The replies of the last 24 hours.

@@ -8,6 +8,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use url::Url;
 
+use super::ledger::Ledger;
 use super::site::{self, Profile, Site};
 use super::thread::{Author, Thread};
 use super::{BROWSER, notice};
@@ -149,6 +150,10 @@ impl Memory {
         let walked = Lock::new(desk, BROWSER).wait("the patrol", cx).and_then(|_browser| {
             Site::visit(desk, settings, cx, |site| self.walk(site, hints, &mut threads, cx))
         });
+        if !threads.is_empty() {
+            let profile = Profile::load(&desk.templates(), settings)?;
+            Ledger::recognise(desk, profile.recognition(&settings.name), &threads)?;
+        }
         // Only now, since the packages' own steps need the browser.
         threads.iter().try_for_each(|thread| self.notice(hub, thread))?;
         self.list.record(started, walked).map(drop)

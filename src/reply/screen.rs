@@ -1,5 +1,6 @@
 //! The second brake: a thread that leads off the platform gets no reply, and no model sees it.
 
+use super::ledger::Ledger;
 use super::site::{self, Site};
 use super::thread::{self, Author, Message, Thread};
 use super::{Case, skip};
@@ -10,7 +11,9 @@ use crate::record;
 use crate::stop::Stop;
 
 pub(super) fn run(mut case: Case<'_>, package: &mut Package, cx: &Cx) -> Result<(), Stop> {
-    if case.thread.doubt().is_some() || objection(case.desk, &case.thread).is_some() {
+    let ledger = Ledger::read(case.desk)?;
+    let doubt = |thread: &Thread| thread.doubt().or_else(|| ledger.doubt(&case.id, thread));
+    if doubt(&case.thread).is_some() || objection(case.desk, &case.thread).is_some() {
         // Since the patrol, the platform may have approved or the owner mended the profile.
         let (live, _) =
             Site::visit(case.desk, case.settings, cx, |site| site.thread(&case.thread.url, cx))?;
@@ -24,7 +27,7 @@ pub(super) fn run(mut case: Case<'_>, package: &mut Package, cx: &Cx) -> Result<
     if let Some(why) = objection(case.desk, &case.thread) {
         return Ok(skip(case.desk, package, why)?);
     }
-    if let Some(doubt) = case.thread.doubt() {
+    if let Some(doubt) = doubt(&case.thread) {
         return Err(site::doubt(&case.thread.url, doubt));
     }
     if case.thread.unanswered().is_empty() {

@@ -103,6 +103,7 @@ impl Effect for Posting<'_> {
     fn look(&mut self, errand: &mut Errand<'_, String, ()>, cx: &Cx) -> Result<Seen, Stop> {
         let Case { desk, id, thread, .. } = self.case;
         let (live, page) = self.site.thread(&thread.url, cx)?;
+        Ledger::recognise(desk, self.site.recognition(), std::slice::from_ref(&live))?;
         let later = live.after(thread.last_key());
         let mut ours = later.into_iter().flatten().filter(|it| it.author == Author::Owner);
         if ours.any(|message| wording(&message.text) == errand.hash) {
@@ -123,15 +124,14 @@ impl Effect for Posting<'_> {
             self.overtaken = why;
             return Ok(Seen::Withdrawn);
         }
-        if let Some(doubt) = live.doubt() {
+        if let Some(doubt) = live.doubt().or_else(|| ledger.doubt(id, &live)) {
             return Err(site::doubt(&live.url, doubt));
         }
-        if live.unanswered().is_empty() || !page.can_send {
-            let Page { boxes, buttons, .. } = page;
-            let what = format!(
-                "has no one form to answer in (reply boxes: {boxes}, send buttons: {buttons})"
-            );
-            return Err(site::doubt(&live.url, &what));
+        if live.unanswered().is_empty() {
+            return Err(site::doubt(&live.url, "ends in a message of your own"));
+        }
+        if let Some(obstacle) = page.obstacle {
+            return Err(site::doubt(&live.url, &obstacle.to_string()));
         }
         self.page = Some(page);
         // A thread may get a new number when a proposal becomes a contract.
@@ -154,6 +154,7 @@ impl Effect for Posting<'_> {
             package: id.clone(),
             thread: thread.number,
             message: thread.last_key(),
+            wording: Some(errand.hash),
             at: cx.now(),
         };
         Ledger::update(desk, |ledger| ledger.sent.push(sent))?;

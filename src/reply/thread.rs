@@ -94,6 +94,11 @@ impl Thread {
         self.messages.rsplit(|message| message.author == Author::Owner).next().unwrap_or_default()
     }
 
+    /// Whether any of its messages is known for the owner's.
+    pub fn shows_owner(&self) -> bool {
+        self.messages.iter().any(|message| message.author == Author::Owner)
+    }
+
     /// The other party's name.
     pub fn client(&self) -> String {
         let named = self.incoming().map(|message| &message.sender).rfind(|name| !name.is_empty());

@@ -29,12 +29,10 @@ selectors:
   button: 'button, input[type="submit"]'  # of these, the one whose label is exactly `labels.send`
   never: 'form[action*="/proposal_conditions/"], [formaction*="/proposal_conditions/"]'
 
-  # Where the status of an application for outside contact is read: in the thread, and in or next
-  # to the reply form. Bubbles, headings and links are left out, since clients write those.
+  # Where the status of an application for outside contact is read: in the reply form and just before
+  # it. Headings, links and whatever holds the messages are left out, since clients write in those.
   status: >-
-    #pack-message-thread,
     form:has(textarea[name="message[body]"]),
-    form:has(textarea[name="message[body]"]) + *,
     :has(+ form textarea[name="message[body]"])
   challenge: 'input[type="password"], iframe[src*="captcha"], .g-recaptcha, #challenge-form'
 

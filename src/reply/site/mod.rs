@@ -10,12 +10,13 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use url::Url;
 
-pub use self::page::{Page, Row};
+pub use self::page::{Obstacle, Page, Row};
 pub use self::profile::Profile;
 use super::thread::Thread;
 use crate::cx::Cx;
 use crate::desk::settings::replies::Replies;
 use crate::desk::{Desk, secrets};
+use crate::hash::Digest;
 use crate::kill_point;
 use crate::problem::Problem;
 use crate::services::browser::{self, Browser, Tab};
@@ -56,6 +57,11 @@ impl Site<'_> {
     /// Where things are on it.
     pub fn profile(&self) -> &Profile {
         self.profile
+    }
+
+    /// The hash of all that tells the owner's messages on it from a client's.
+    pub fn recognition(&self) -> Digest {
+        self.profile.recognition(&self.settings.name)
     }
 
     /// Opens a page, and returns where the browser landed and what is there.

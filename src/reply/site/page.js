@@ -16,14 +16,15 @@ async ({ task, selectors, sendLabel, expected }) => {
       (button) =>
         (words(button) || button.value).trim() === sendLabel && shown(button) && outsideBubbles(button),
     );
-  // The one box and the one button, if they belong together and to nothing that must not be sent.
-  const controls = () => {
-    const [[box, otherBox], [button, otherButton]] = [boxes(), buttons()];
-    const sound =
-      box && button && !otherBox && !otherButton && box.form === button.form &&
-      ![button, button.form].some((element) => element?.closest(selectors.never));
-    return sound ? { box, button } : null;
+  // There must be one box and one button, which belong together and to nothing that must not be sent.
+  const obstacle = () => {
+    const [[box], [button]] = [boxes(), buttons()];
+    const count = { boxes: boxes().length, buttons: buttons().length };
+    if (count.boxes !== 1 || count.buttons !== 1) return { kind: "count", ...count };
+    if ([button, button.form].some((it) => it?.closest(selectors.never))) return { kind: "forbidden" };
+    return box.form === button.form ? null : { kind: "apart" };
   };
+  const controls = () => (obstacle() ? null : { box: boxes()[0], button: buttons()[0] });
 
   const readBubble = (bubble) => {
     const bodies = all("body", bubble);
@@ -43,10 +44,13 @@ async ({ task, selectors, sendLabel, expected }) => {
   };
   const messages = () => bubbles().filter((bubble) => !has(bubble, "notice")).map(readBubble);
 
+  // What holds the messages may hold more of the client's words, such as the job's title.
+  const isApartFromMessages = (element) =>
+    outsideBubbles(element) && !has(element, "thread") && !has(element, "bubble");
   // The visible text of an element, without the parts that a client can write.
   const siteText = (node) => {
     if (node.nodeType === Node.TEXT_NODE) return node.data.replace(/\s+/g, " ");
-    const skipped = `${selectors.bubble}, h1, h2, h3, a, textarea`;
+    const skipped = "h1, h2, h3, h4, h5, h6, a, textarea";
     if (node.nodeType !== Node.ELEMENT_NODE || node.matches(skipped) || !shown(node)) return "";
     const text = [...node.childNodes].map(siteText).join("");
     return getComputedStyle(node).display === "inline" ? text : `\n${text}\n`;
@@ -58,10 +62,8 @@ async ({ task, selectors, sendLabel, expected }) => {
       .flatMap((inbox) => all("row_link", inbox))
       .map((link) => ({ link: link.href, text: words(link.closest(selectors.row) ?? link) })),
     bubbles: messages(),
-    boxes: boxes().length,
-    buttons: buttons().length,
-    can_send: controls() !== null,
-    status: outermost(all("status")).filter(outsideBubbles).map(siteText).join("\n"),
+    obstacle: obstacle(),
+    status: outermost(all("status").filter(isApartFromMessages)).map(siteText).join("\n"),
   });
 
   // The site draws its pages by script, so a page is read once it has content and holds still.

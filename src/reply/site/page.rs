@@ -1,6 +1,7 @@
 //! What `page.js` finds on a page, and what follows from it. Pure.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
 
 use serde::Deserialize;
 use url::Url;
@@ -17,14 +18,43 @@ pub struct Page {
     pub found: BTreeMap<String, usize>,
     /// The links in the message list.
     pub rows: Vec<Row>,
-    /// How many reply boxes are shown.
-    pub boxes: usize,
-    /// How many buttons with the label for sending are shown.
-    pub buttons: usize,
-    /// Whether there is one of each, and they belong together.
-    pub can_send: bool,
+    /// Why no reply can be sent from it.
+    pub obstacle: Option<Obstacle>,
     pub(super) bubbles: Vec<Bubble>,
     status: String,
+}
+
+/// What is wrong with a page's reply form.
+#[derive(Debug, Clone, Copy, Deserialize)]
+#[serde(tag = "kind", rename_all = "lowercase")]
+pub enum Obstacle {
+    /// There is not exactly one box and one button.
+    Count {
+        /// How many reply boxes are shown.
+        boxes: usize,
+        /// How many buttons with the label for sending are shown.
+        buttons: usize,
+    },
+    /// The button or its form matches the selector `never`.
+    Forbidden,
+    /// The box and the button are in different forms.
+    Apart,
+}
+
+impl fmt::Display for Obstacle {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Count { boxes, buttons } => write!(
+                f,
+                "has no one form to answer in (reply boxes: {boxes}, send buttons: {buttons})"
+            ),
+            Self::Forbidden => f.write_str(
+                "has a send button that leads to an action that the profile forbids under `never`, \
+                 such as agreeing to a contract",
+            ),
+            Self::Apart => f.write_str("has its reply box and its send button in different forms"),
+        }
+    }
 }
 
 /// A link in the message list.

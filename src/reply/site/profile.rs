@@ -6,6 +6,7 @@ use url::Url;
 use crate::desk::settings::production::Address;
 use crate::desk::settings::replies::Replies;
 use crate::desk::templates::Templates;
+use crate::hash::Digest;
 use crate::problem::Problem;
 use crate::services::mail::Mail;
 use crate::{text, yaml};
@@ -82,6 +83,12 @@ impl Profile {
     pub fn named(templates: &Templates, site: &str) -> Result<Self, Problem> {
         let name = format!("replies/{site}.yaml");
         yaml::read(&templates.text(&name)?).map_err(|it| it.in_file(format!("templates/{name}")))
+    }
+
+    /// The hash of all that tells the messages of `owner` from a client's.
+    pub fn recognition(&self, owner: &str) -> Digest {
+        let Selectors { thread, bubble, own, notice, sender, .. } = &self.selectors;
+        Digest::of_json(&(owner, self.login(), [thread, bubble, own, notice, sender]))
     }
 
     /// Where the owner logs in.

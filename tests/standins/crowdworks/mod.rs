@@ -35,6 +35,12 @@ pub enum Quirk {
     TwoSendButtons,
     /// Only the contract's button is there, and it has the label for sending.
     ContractButtonInDisguise,
+    /// The send button has a `formaction` that agrees to the contract.
+    SendButtonAgrees,
+    /// The job's title, which the client writes, reads as an approval and stands above the bubbles.
+    TitleApproves,
+    /// No class marks the owner's bubbles.
+    OwnUnmarked,
     /// A message appears as soon as the reply box is typed in.
     MessageWhileTyping,
     /// A reply is accepted and never shown.

@@ -3,6 +3,7 @@
 use super::{Message, OWNER, Quirk, Thread};
 
 pub const LOGIN: &str = r#"<!doctype html><meta charset="utf-8"><form><input name="user"><input type="password"></form>"#;
+const OWN: &str = " _messageSent_x1";
 const SEND: &str = "メッセージを投稿する";
 
 pub fn inbox(latest: &[&Message]) -> String {
@@ -21,9 +22,15 @@ pub fn thread(number: u64, thread: &Thread) -> String {
         0 => String::new(),
         count => format!("<button>他の{count}件のメッセージを表示</button>"),
     };
-    let bubbles: String = thread.messages.iter().skip(thread.folded).map(bubble).collect();
+    let mut bubbles: String = thread.messages.iter().skip(thread.folded).map(bubble).collect();
+    if has(Quirk::OwnUnmarked) {
+        bubbles = bubbles.replace(OWN, "");
+    }
+    if has(Quirk::TitleApproves) {
+        bubbles.insert_str(0, "<div>サービス外連絡申請ステータス： 承認</div>");
+    }
     let status = thread.status.map(|status| {
-        format!("サービス外連絡申請ステータス： <b>{status}</b>（申請者：佐藤 さん）")
+        format!("<div>サービス外連絡申請ステータス： <b>{status}</b>（申請者：佐藤 さん）</div>")
     });
     let (contract_label, buttons) = match thread.quirk {
         Some(Quirk::ContractButtonInDisguise) => (SEND, 0),
@@ -32,7 +39,9 @@ pub fn thread(number: u64, thread: &Thread) -> String {
     };
     let boxes = r#"<textarea name="message[body]"></textarea>"#
         .repeat(1 + usize::from(has(Quirk::TwoBoxes)));
-    let buttons = format!("<button data-send>{SEND}</button>").repeat(buttons);
+    let agrees = format!(r#"formaction="/proposal_conditions/{number}/agree""#);
+    let action = if has(Quirk::SendButtonAgrees) { &agrees } else { "" };
+    let buttons = format!("<button data-send {action}>{SEND}</button>").repeat(buttons);
     let script = match thread.quirk {
         Some(Quirk::MessageWhileTyping) => {
             r#"reply.oninput = () => drawn.append(drawn.lastElementChild.cloneNode(true))"#
@@ -53,9 +62,9 @@ pub fn thread(number: u64, thread: &Thread) -> String {
         r#"<h1>記事作成のご相談</h1>
         <p>LINEでの連絡や直接契約に誘われた場合は、事務局へご連絡ください。</p>
         <form method="post" action="/proposal_conditions/{number}/agree"><button>{contract_label}</button></form>
-        <div id="pack-message-thread" data-drawn></div>
         <div hidden><textarea name="message[body]"></textarea></div>
-        <div>{}</div>
+        <div id="pack-message-thread" data-drawn></div>
+        {}
         <form id="reply" method="post" action="/proposals/{number}">
           {boxes}<button type="button">プレビュー</button>{buttons}
         </form>
@@ -67,7 +76,7 @@ pub fn thread(number: u64, thread: &Thread) -> String {
 
 fn bubble(message: &Message) -> String {
     let Message { sender, html, .. } = message;
-    let own = if sender == OWNER { " _messageSent_x1" } else { "" };
+    let own = if sender == OWNER { OWN } else { "" };
     format!(
         r#"<div class="_messageItem_x1{own}"><a class="_senderName_x1" href="/public/1">{sender}</a>
         {}<div class="_messageBody_x1"></div><div class="_messageBody_x1"><p>{html}</p></div></div>"#,

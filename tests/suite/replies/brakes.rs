@@ -1,6 +1,7 @@
 //! The second and third brakes, on the whole way from a thread to its reply.
 
 use super::scene::{self, ANSWER, AUTO, CLIENT, QUESTION, answer, latest, patrol};
+use crate::standins::crowdworks::Quirk;
 
 #[test]
 #[ignore = "needs Chrome"]
@@ -15,8 +16,10 @@ fn a_solicitation_is_skipped_unseen_by_the_model_until_the_platform_approves() {
     );
     outside.hear(4, "LINEのIDを教えてください。");
     outside.site.world().thread(4).status = Some("承認待ち");
+    outside.hear(5, "LINEでお話ししましょう。");
+    outside.site.world().thread(5).quirk = Some(Quirk::TitleApproves);
     patrol(&desk).exits(0);
-    for thread in 2..=4 {
+    for thread in 2..=5 {
         desk.expect(&latest(&desk, thread), "skipped", "Outside contact is not approved");
         assert!(reported().contains(&format!("/proposals/{thread}")), "{}", reported());
     }

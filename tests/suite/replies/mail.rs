@@ -61,6 +61,7 @@ fn mail_brings_the_patrol_forward_and_a_late_one_brings_no_second_reply() {
     let (desk, outside) = scene::unstarted(&format!("{AUTO}, {}", dovecot.settings()));
     let desk = desk.with_env("HENSHUBU_IMAP_PASSWORD", PASSWORD);
     patrol(&desk).exits(0);
+    outside.apply();
 
     // The next patrol is 15 minutes away, and the list does not even show this thread.
     outside.site.world().thread(2).unlisted = true;

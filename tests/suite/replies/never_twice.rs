@@ -88,7 +88,8 @@ fn any_doubt_about_the_page_means_no_click() {
     let doubts = [
         (2, Some(Quirk::TwoBoxes), "reply boxes: 2"),
         (3, Some(Quirk::TwoSendButtons), "send buttons: 2"),
-        (4, Some(Quirk::ContractButtonInDisguise), "no one form"),
+        (4, Some(Quirk::ContractButtonInDisguise), "forbids under `never`"),
+        (8, Some(Quirk::SendButtonAgrees), "forbids under `never`"),
         (5, Some(Quirk::MessageWhileTyping), "nothing was pressed"),
         (6, None, "cannot be told"),
     ];
@@ -112,6 +113,34 @@ fn any_doubt_about_the_page_means_no_click() {
     desk.steer(&latest(&desk, 5), "retry");
     desk.run();
     assert_eq!(outside.site.posted(5), [ANSWER]);
+}
+
+#[test]
+#[ignore = "needs Chrome"]
+fn the_desk_does_not_answer_itself_under_a_wrong_name() {
+    let (desk, outside) = scene::started(AUTO);
+    patrol(&desk).exits(0);
+    outside.site.world().thread(2).quirk = Some(Quirk::OwnUnmarked);
+    outside.site.world().say(2, OWNER, "ぜひ担当させてください。");
+    let settings = outside.settings(AUTO).replace(OWNER, "やまだ");
+    desk.configure(&format!("retry: {{first: 1h, longest: 1h}}\n{settings}"));
+    patrol(&desk).exits(1);
+    let id = latest(&desk, 2);
+    desk.expect(&id, "needs_review", "yet to recognise a message of yours");
+    assert_eq!(outside.site.posted(2), [""; 0]);
+
+    desk.henshubu(&["approve", &id]).exits(0);
+    desk.run().exits(1);
+    let waits_with = |words: &str| {
+        patrol(&desk).exits(1);
+        let problems = serde_json::Value::from(packages(&desk, 2)).to_string();
+        assert!(problems.contains(words), "{problems}");
+    };
+    waits_with("a reply that the desk sent");
+    outside.site.world().thread(2).folded = 2;
+    outside.site.world().say(2, OWNER, "補足です。");
+    waits_with("shows no message of yours");
+    assert_eq!((outside.site.posted(2), outside.llm.asked().len()), (vec![ANSWER.to_owned()], 1));
 }
 
 #[test]
@@ -141,6 +170,7 @@ fn a_kill_at_any_step_leaves_at_most_one_reply() {
         let (desk, outside) = scene::unstarted(AUTO);
         let memory = r#"{"format": 1, "since": "2020-01-01T00:00:00Z", "rows": {}, "noticed": [], "list": {}, "mail": {}}"#;
         desk.write(".henshubu/state/patrol.json", memory);
+        outside.apply();
         (desk, outside)
     };
     let points = kill_everywhere(set_up, |desk, outside| {

@@ -76,6 +76,10 @@ fn a_login_page_stops_the_site_until_it_is_gone() {
 fn the_doctor_shows_what_each_selector_finds_and_sends_nothing() {
     let (desk, outside) = scene::unstarted(AUTO);
     *outside.calendar.lock() = super::calendar::feed(&[]);
+    let shown = desk.henshubu(&["replies", "doctor"]).exits(1).stdout;
+    assert!(shown.contains("none is recognised"), "{shown}");
+
+    outside.site.world().say(OLD_THREAD, OWNER, "承知しました。");
     let shown = desk.henshubu(&["replies", "doctor"]).exits(0).stdout;
     assert!(
         shown.contains("the client's (佐藤 花子") && shown.contains("would offer ["),

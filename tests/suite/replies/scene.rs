@@ -52,10 +52,11 @@ pub fn unstarted(keys: &str) -> (TestDesk, Outside) {
     (desk, outside)
 }
 
-/// A desk that has made its first patrol.
+/// A desk that has made its first patrol, and will see a message of the owner's on its next.
 pub fn started(keys: &str) -> (TestDesk, Outside) {
     let (desk, outside) = unstarted(keys);
     patrol(&desk).exits(0);
+    outside.apply();
     (desk, outside)
 }
 
@@ -66,6 +67,11 @@ impl Outside {
             "timezone: Asia/Tokyo\n{llm}\
              replies: {{name: {OWNER}, profile: 技術記事のライターです。, base_url: '{site}', {keys}}}"
         )
+    }
+
+    /// The owner applies for a job, in a thread that no client writes in.
+    pub fn apply(&self) {
+        self.site.world().say(99, OWNER, "応募します。");
     }
 
     /// The client writes in a thread. Returns the message's number.
