@@ -39,8 +39,8 @@ static BROKEN_UP_LINK: Pattern = Pattern::new(&[
 
 static MAIL_ADDRESS: Pattern = Pattern::new(&[
     r"[a-z0-9][a-z0-9._+-]*",
-    r" ?(?:[@★☆●◎■◆※]|[\[(<{【「] ?(?:at|a|@|あっと|アット)(?:マーク|まーく)? ?[\])>}】」]
-        |(?:アット|あっと)(?:マーク|まーく)?) ?",
+    r"[ 、]?(?:[@★☆●◎■◆※]|[\[(<{【「] ?(?:at|a|@|あっと|アット)(?:マーク|まーく)? ?[\])>}】」]
+        |(?:アット|あっと)(?:マーク|まーく)?)[ 、]?",
     r"[a-z][a-z0-9-]*(?:\.[a-z0-9-]+)*",
     DOT,
     TOP_LEVEL,
@@ -60,6 +60,10 @@ static SPECIMEN: Pattern =
 static NUMBER: Pattern = Pattern::new(&[
     r"(?:\+ ?)?\(?[0-9〇零一二三四五六七八九](?:[ ().・ー/_の-]{0,3}[0-9〇零一二三四五六七八九]){8,}",
 ]);
+/// A telephone number that is spelt out.
+static SPOKEN_NUMBER: Pattern = Pattern::new(&[r"
+    (?:ゼロ|ぜろ|\bzero)(?:[ 、・のー-]{0,2}(?:ゼロ|ぜろ|レイ|マル|まる|イチ|いち|[ニに]|サン|さん|ヨン|よん|[ゴご]|ロク|ろく|ナナ|なな|ハチ|はち|キュ[ウー]|きゅう
+        |zero|oh|one|two|three|four|five|six|seven|eight|nine|\d)){9,}"]);
 /// What makes a number something other than a telephone's.
 static NUMBER_LABEL: Pattern = Pattern::new(&[r"
     (?:(?:管理|注文|案件|請求書?|伝票|追跡|会員|受付|商品|製造|口座|登録|整理|契約|見積書?|発注|シリアル)
@@ -94,8 +98,12 @@ static ANY_LINK: Pattern = Pattern::new(&[
 pub fn find(text: &str) -> Option<Hit> {
     let link = CONTACT_LINK.captures(text).and_then(|found| found.name("link"));
     let link = link.map(|link| link.as_str()).or_else(|| BROKEN_UP_LINK.words(text));
-    let detail =
-        || mail_address(text).or_else(|| phone_number(text)).or_else(|| HANDLE.words(text));
+    let detail = || {
+        mail_address(text)
+            .or_else(|| phone_number(text))
+            .or_else(|| SPOKEN_NUMBER.words(text))
+            .or_else(|| HANDLE.words(text))
+    };
     link.map(|link| Hit::new(Rule::Link, link))
         .or_else(|| detail().map(|detail| Hit::new(Rule::ContactDetail, detail)))
 }

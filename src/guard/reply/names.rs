@@ -50,14 +50,14 @@ static MESSENGER: Pattern = Pattern::new(&[
     GAP,
     "[んン] ?",
     OR,
-    r"らイン|ラいン|ラいん|ライん|(?:緑|みどり|ミドリ|グリーン)色?の(?:アイコンの)?(?:あの)?
+    r"らイン|ラいン|ラいん|ライん|(?:緑|みどり|ミドリ|グリーン|🟢|💚)色?の(?:アイコンの)?(?:あの)?
         (?:(?:チャット|メッセージ|トーク|通話|連絡|無料通話)?アプリ|sns|やつ|アレ|あれ)
-        |green (?:chat |messaging )?app|lから始まる(?:アプリ|sns)",
+        |green (?:chat |messaging )?app|(?:l|エル|ラ)(?:から|で)始まる.{0,8}(?:アプリ|sns|やつ)|吹き出しの(?:アイコンの)?アプリ|紙飛行機の(?:アイコンの)?アプリ",
     OR,
-    r"\b(?:chat ?w[o0]rk|te[l1]egram|what'?s ?app?|we ?chat|kakao(?: ?talk)?|skype|disc[o0]rd|slack|signal
-        |messenger|viber|zalo|snapchat|imessage|facetime|hangouts?|lark|google chat|t e l e g r a m)(?:\b|id\b)",
+    r"\b(?:chat ?w[o0]rk|te[l1]egram|wh[a@4*]t'?s ?[a@4]pp?|t[e3*]l[e3*]gr[a@4*]m|sk[y*]p[e3]|d[i1*]sc[o0*]rd|threema|wickr|kik|we ?chat|kakao(?: ?talk)?|skype|disc[o0]rd|slack|signal
+        |messenger|viber|zalo|snapchat|imessage|facetime|hangouts?|lark|google chat|t e l e g r a m|w h a t s ?a p p)(?:\b|id\b)",
     OR,
-    r"チャット・?ワーク|ちゃっとわーく|チャトワ|テレグラム|てれぐらむ|ワッツ・?アップ|ワッツアプ|ウィーチャット|微信
+    r"チャット・?ワーク|ちゃっとわーく|しぐなる|すかいぷ|でぃすこーど|すらっく|かかおとーく|わっつあっぷ|チャトワ|テレグラム|てれぐらむ|ワッツ・?アップ|ワッツアプ|ウィーチャット|微信
         |オープンチャット|オプチャ|(?:google|グーグル) ?チャット|ハングアウト|バイバー|カカオトーク|カトク|スカイプ|ディスコード|スラック|メッセンジャー|ラインワークス|ラインアット|ライン@
         |\bqr(?:コード| code|\b)|[二2]次元(?:バー)?コード",
 ]);
@@ -69,19 +69,19 @@ static KANA_LINE: Pattern = Pattern::new(&[
     r"(?<after>[\p{Katakana}ー]*)",
 ]);
 static MESSENGER_PREFIX: Pattern = Pattern::new(&[r"
-    ^$|(?:公式|弊社|当社|個人|直接|一度|一旦|今後|以降|以後|是非|[専絡事務募]用|担当者?|後|日|次第|全部|基本|普段|際|方)$"]);
+    ^$|(?:公式|弊社|当社|個人|直接|一度|一旦|今後|以降|以後|是非|[専絡事務募]用|担当者?|後|日|次第|全部|基本|普段|際|方|グループ|プライベート|チーム|社内|会社|本人|私用|早速|至急)$"]);
 static MESSENGER_SUFFIX: Pattern = Pattern::new(&[
     "^(?:|アカウント|グループ|アプリ|トーク|メッセージ|アイディー?|オープンチャット)$",
 ]);
 
 static DETAIL: Pattern = Pattern::new(&[r"
-    (?:電話|携帯|ケータイ|携帯電話)の?番号|(?:e|g)?メール・?アドレス|メアド|連絡先|連絡の?(?:取れる|つく|がつく)(?:番号|アドレス)
+    (?:電話|携帯|ケータイ|携帯電話)の?番号|(?:e|g)?メール・?アドレス|メアド|連絡先|連絡[のが]?(?:取れる|とれる|つく)(?:番号|アドレス|手段|方法)
     |(?:連絡|やり[取と]り)(?:用|可能な|できる)の?(?:番号|アドレス|id)|(?:zoom|ズーム)の?(?:id|アカウント)|(?:個人|直通)の?(?:番号|アドレス)|gmailの?アドレス
     |\b(?:(?:tele)?phone|mobile|cell|contact)(?: phone)? (?:number|no\b|details|info(?:rmation)?)s?
     |\b(?:e-?mail|gmail) address(?:es)?"]);
 
 static EVERYDAY: Pattern = Pattern::new(&[r"
-    (?:ショート|ダイレクト|e|g|ジー)?メール|電話|携帯|ダイレクトメッセージ|インスタ(?:グラム)?|ツイッター|チームズ|カカオ|シグナル|ディスコ|フェイスブック
+    (?:ショート|ダイレクト|e|g|ジー)?メール|電話|携帯|ダイレクトメッセージ|インスタ(?:グラム)?|ツイッター|チームズ|カカオ|シグナル|ディスコ|フェイスブック|リンクトイン
     |(?:別|他|ほか|外部)の?(?:チャット|連絡|メッセージ)?(?:ツール|アプリ|手段)|外部チャット
     |\b(?:e-?mail|gmail|mail|(?:tele)?phone|sms|dm|insta(?:gram)?|twitter|x|facebook|fb|linkedin|teams|sns|tel)\b
     |\b(?:another|other|a different) (?:app|platform|messaging app|channel)"]);

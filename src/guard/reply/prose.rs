@@ -23,8 +23,10 @@ static SENTENCE_END: Pattern = Pattern::new(&[r"[。?\n]+|!+(?-u:\B)|\.(?: |$)"]
 
 /// The text in lower case and one width, without invisible characters or look-alike letters.
 pub fn normalise(text: &str) -> String {
+    // Folded to a digit, a list's ③ would join the word after it.
+    let text = text.replace(|c| matches!(c, '①'..='⑳'), " ");
     let letters: String =
-        text::fold(text).chars().filter(|&c| is_visible(c)).map(plain_letter).collect();
+        text::fold(&text).chars().filter(|&c| is_visible(c)).map(plain_letter).collect();
     let spaced = SPACES.replace_all(&letters, " ");
     let joined = SPACED_OUT.replace_all(&spaced, |run: &regex::Captures| run[0].replace(' ', ""));
     let unwrapped = WRAP.replace_all(&joined, |found: &regex::Captures| match found.name("ja") {

@@ -33,8 +33,8 @@ static MACHINERY: Pattern = Pattern::new(&[r"
 
 /// Things that are made in a job. After a channel's name, they make it their topic.
 static PRODUCT: Pattern = Pattern::new(&[r"
-    開発|構築|システム|バナー|ボタン|チラシ|名刺|ポスター|デザイン|イラスト|ロゴ|記事|原稿|コラム|台本|文章|文面|例文|シナリオ|マニュアルを?作|画面
-    |見出し|区切り|下線|\dpx|色|太さ|グラフ|工場|製造|生産|入力|アプリ(?:です|の|が)|施策|タイトル|拡散|フォロワー|比較|解説|紹介|調査|動画の
+    開発|構築|システム|バナー|ボタン|チラシ|名刺を作|ポスター|デザイン|イラスト|ロゴ|記事|原稿|コラム|台本|文章|文面|例文|シナリオ|マニュアルを?作|画面
+    |見出し|区切り|下線|\dpx|色|太さ|グラフ|工場|製造|生産|入力|アプリ(?:です|の|が)|施策|タイトル|拡散|フォロワー|比較|解説|(?:^|[^ご])紹介|調査|動画の
     |\bcsv\b|不具合|エラー|バグ|運用|作成|制作|テーマ|書いて|執筆|考えて|設計|原因|\b(?:article|blog|banner|script|bug|tutorial)s?\b"]);
 
 /// The end of words that only say which job a sentence belongs to.
@@ -78,6 +78,8 @@ const INFLECTION: &str = r"[\p{Hiragana}、 ]{0,8}(?:可能|取[りらっれ]|�
 
 /// A channel bound by its particle to a request to get in touch. No subject of work excuses it.
 static INVITATION: Pattern = Pattern::new(&[
+    r"M.{0,24}(?:まで|宛て?に)(?:メッセージ|ご?連絡)|[DE].{0,20}(?:折り返|次からはそちら)|E.{0,16}直接(?:メッセージ|ご?連絡)",
+    OR,
     r"[ME][」』)]? ?(?:公式)?(?:アカウント|グループ|アプリ)?(?:の(?:ほう|方)|上|経由|宛て?|など|等)?",
     r"(?:で|にて|に|へ|まで|から)(?:の|も|、)?",
     r"(?:直接|一度|改めて|詳しく|詳細を|少し|個別に|気軽に|[おご\p{Hiragana}]){0,4}",
@@ -101,14 +103,14 @@ static INVITATION: Pattern = Pattern::new(&[
     r"(?: \w+){0,2} (?:on|via|through|over|in|at|by) (?:my |our |the )?[ME]",
 ]);
 
-/// A messenger that is only talked about: it describes a noun, or is the topic of something.
+/// A messenger that is only talked about: it is half of a compound, or the topic of something.
 static MENTION: Pattern = Pattern::new(&[r"
-    M(?:について|に関|といった|のような|みたいな|っぽい|社|[とやvs、・/ ]+[ME]|の?[\p{Han}\p{Katakana}])
+    M(?:について|に関|といった|のような|みたいな|っぽい|社|[とやvs、・/ ]+[ME]|[\p{Han}\p{Katakana}])
     |\b(?:about|like|than|of|for|and|vs\.?|a|an) M|M(?:'s|-| (?:and M|vs|style|like)\b)"]);
 
 /// Words of getting in touch, which make an invitation even of such a mention.
 static CONTACT: Pattern = Pattern::new(&[
-    r"M[教送聞持入下上内]|Mの中|M経由|連絡|やり[取と]り|交換|招待|追加|登録|申請|参加|移行|通話|検索|番号|アドレス|アカウント|グループ|窓口|希望|可能|の方|友達|友だち|\bid\b|アイディー|読み[取込]|スキャン|メッセージ|@\w|お?使[えっい]",
+    r"M[教送聞持入下上内]|Mの中|M経由|連絡|やり[取と]り|交換|招待|追加|登録|申請|参加|移行|通話|検索|番号|アドレス|アカウント|グループ|窓口|希望|可能|の方|ユーザー名|プロフィール|ルーム|ワークスペース|リンク|url|トーク|面談|面接|選考|友達|友だち|\bid\b|アイディー|読み[取込]|スキャン|メッセージ|@\w|お?使[えっい]",
     OR,
     r"\b(?:add|contact|reach|chat|talk|call|join|invite|prefer|use|scan|message|handle|username|number|account|group)\b",
 ]);
@@ -120,8 +122,9 @@ static FOLLOW_UP: Pattern = Pattern::new(&[
 
 /// ライン with no word before it that says what sort of line it is, or with the messenger's own words.
 static FREE_LINE: Pattern = Pattern::new(&[r"
-    (?:^|[^の]|(?:私|わたし|僕|自分|うち|弊社|当社|担当者?|こちら|下記|以下|さん|様)の)R
-    |R(?:の|を|で|に)? ?(?:id|アカウント|交換|登録|友だち|友達|連絡|やり[取と]り)"]);
+    (?:^|[^の]|(?:私|わたし|僕|自分|うち|弊社|当社|担当者?|こちら|下記|以下|さん|様|プライベート|個人|用|会社|代表|社長|あなた|そちら|本人)の)R
+    |R(?:の|を|で|に)? ?(?:id|アカウント|交換|登録|友だち|友達|連絡|やり[取と]り|招待|教え|[送聞]|ください|メッセージ|通話)
+        |(?:生|者|長|員|人|ー|理|当|師)のR"]);
 /// What is said of a line that is drawn or crossed.
 static LINE_SENSE: Pattern = Pattern::new(&[
     "引[いかきく]|[太細]く|線|超え|越え|達し|[上下]回|揃え|そろえ|ずれ|沿っ|稼働|停止|囲|きれい|綺麗|強調|ぎりぎり|ギリギリ|目安|基準|[下上間左右端横縦]に",
@@ -164,7 +167,15 @@ static IN_TOUCH: Pattern = Pattern::new(&[
     OR,
     r"\b(?:reach|contact|connect|invite|find|follow|sent|send|write|talk|call|chat|add)\b(?: out)?(?: to| with)? (?:me|us|you)\b.{0,24}E
         |(?:E|\bnumber\b).{0,24}\b(?:reach|contact|call|text|invite|send) (?:me|us|you)\b
-        |\b(?:your|my) (?:\w+ )?E|\b(?:are you on|do you (?:have|use)|prefer|switch to) E|E call|\bgive (?:me|us|you) a (?:call|ring)",
+        |\b(?:your|my) (?:\w+ )?E|\b(?:are you on|do you (?:have|use)|prefer|switch to) E|E call|\bgive (?:me|us|you) a (?:call|ring)
+        |\bnumber\b.{0,16}\b(?:call|text|reach)\b|\b(?:text|ring) (?:me|us)\b|\bcall (?:me|us) (?:instead|back|later|today|tomorrow|tonight)",
+    OR,
+    r"(?:コード|画像|バーコード)を.{0,6}(?:読み[込取]|スキャン).{0,16}(?:追加|登録|連絡)|担当者?を.{0,4}(?:追加|検索)して
+        |(?:話し|やり[取と]りし|連絡し|連絡の取り)やすい(?:場所|ところ|方法|ツール|アプリ)|場所を(?:変え|移)|いつものアプリ|例のアプリ|あのアプリで
+        |アプリ(?:を(?:入れ|インストール|ダウンロード)|で|から).{0,24}(?:連絡|やり[取と]り|お?話[しせ]|通話|トーク|メッセージを?くださ)",
+    OR,
+    r"E.{0,8}(?:移行|移[りっし]|切り替え)|(?:^|[^\p{Han}\p{Katakana}の])アカウント名?を.{0,3}(?:教え|知らせ|教示|交換)
+        |(?:名前|氏名|住所|年齢)[、・と].{0,12}E.{0,16}(?:返信|記載|記入|明記|送[っり]|教え|知らせ|添え)|[a-z0-9_]{4} ?(?:に|へ|まで|宛て?に)ご?(?:連絡|一報)",
 ]);
 
 /// The way into a messenger that needs no name.
