@@ -86,6 +86,6 @@ pub fn run() {
                 format_args!("{own_time:.0?}"),
             );
         }
-        report("  its page check, with Chrome's start", format_args!("{check:.0?}"));
+        report("  its page check, with Chrome's start", format_args!("{check:.2?}"));
     }
 }

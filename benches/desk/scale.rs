@@ -166,7 +166,8 @@ fn daemon(desk: &TestDesk, size: usize) -> Duration {
 
     desk.configure("file_events: false");
     let _daemon = start();
-    thread::sleep(Duration::from_millis(300));
+    // The worst moment is just after a scan, and after the look that the audit log takes at the start.
+    thread::sleep(Duration::from_millis(9500));
     within(
         &format!("an edit noticed with no file events at {size}"),
         notice_edit(desk, "old-70"),
