@@ -66,7 +66,7 @@ elif [ ${#debian[@]} -gt 0 ]; then
   as_root=(env DEBIAN_FRONTEND=noninteractive)
   [ "$(id -u)" = 0 ] || as_root=(sudo "${as_root[@]}")
   "${as_root[@]}" apt-get update -qq
-  "${as_root[@]}" apt-get install -y -qq --no-install-recommends fontconfig "${debian[@]}" >/dev/null
+  "${as_root[@]}" apt-get install -y -qq fontconfig "${debian[@]}" >/dev/null
   if [[ " ${debian[*]} " == *" dovecot-imapd "* && -d /run/systemd/system ]]; then
     echo "Turning off the mail server that Debian has just started: the tests start their own"
     "${as_root[@]}" systemctl disable --now dovecot
