@@ -23,6 +23,7 @@ fn a_reply_is_notified_but_its_thread_stays_on_the_board() {
     site.world().say(1, "佐藤", "去年のご相談です。");
     site.world().thread(1).messages[0].at -= jiff::SignedDuration::from_hours(1);
     patrol(&desk);
+    site.world().say(2, OWNER, "応募します。");
     site.world().say(2, "佐藤", question);
     patrol(&desk);
 
