@@ -1,6 +1,7 @@
 //! The blog through the real program.
 
 use std::fs;
+use std::process::Command;
 
 use super::rig::{Rig, git};
 use crate::support::sweep::kill_everywhere;
@@ -85,6 +86,14 @@ fn a_desk_killed_at_any_point_pushes_one_post() {
     };
     let points = kill_everywhere(set_up, |desk, rig| {
         desk.run().exits(0);
+        if desk.state("one") != "done" {
+            // A real host deploys by itself. This one's hook dies with a push that is cut short.
+            let deploy = Command::new(rig.path("remote.git/hooks/post-receive"))
+                .current_dir(rig.path("remote.git"))
+                .status();
+            assert!(deploy.unwrap().success());
+            desk.run().exits(0);
+        }
         desk.expect("one", "done", "");
         assert_eq!(rig.log(), ["Publish one"]);
         git(&rig.path("remote.git"), &["fsck", "--strict"]);
