@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs what is missing, on Debian or macOS. Each level includes the one before it:
-#   run    what the desk itself needs: a C compiler, git, Chrome and a Japanese font
+#   run    what the desk itself needs: a C compiler, git, ps, Chrome and a Japanese font
 #   test   rsync, Dovecot, OpenSSL, rustfmt and clippy
 #   peers  Python, Node.js and micromamba, which fetch the oracles and benchmark peers
 set -euo pipefail
@@ -25,6 +25,7 @@ has_font() { fc-list | grep "$1"; }
 
 need build-essential - has cc
 need git git has git
+need procps - has ps
 need chromium google-chrome has_chrome
 # macOS comes with Hiragino.
 need fonts-noto-cjk - has_font "Noto Sans CJK"
@@ -33,7 +34,6 @@ if [ "$level" != run ]; then
   PATH=$PATH:/usr/sbin
   need rsync rsync has rsync
   need openssl - has openssl
-  need procps - has ps
   need dovecot-imapd dovecot has dovecot
   if ! cargo fmt --version >/dev/null 2>&1 || ! cargo clippy --version >/dev/null 2>&1; then
     echo "Installing rustfmt and clippy with rustup"
@@ -47,7 +47,8 @@ if [ "$level" = peers ]; then
   if [ "$(uname)" = Darwin ]; then
     need - micromamba has micromamba
   elif ! has micromamba; then
-    echo "Install micromamba first: it fetches Hugo and Zola, and Debian does not package it." >&2
+    echo "micromamba is not on the PATH. It fetches Hugo, and Debian does not package it." >&2
+    echo "Install it, as mamba's documentation describes, and run this again." >&2
     exit 1
   fi
 fi

@@ -1,23 +1,16 @@
 //! `henshubu lock`.
 
 use std::ffi::OsString;
-use std::io::IsTerminal;
-use std::os::unix::process::{CommandExt, ExitStatusExt};
-use std::process::{Child, Command, ExitStatus};
-use std::time::{Duration, Instant};
-
-use rustix::process::{Pid, Signal, kill_process, kill_process_group};
+use std::os::unix::process::ExitStatusExt;
+use std::process::Command;
 
 use super::{Exit, Failure, Global, exit, terminal};
-use crate::child;
 use crate::clock::Clock;
-use crate::cx::{Cancel, Cx};
+use crate::cx::Cx;
 use crate::desk::lock::Lock;
+use crate::ops::guest::Guest;
 use crate::ops::wiring;
 use crate::yaml::values::Period;
-
-/// How long a program may take to end once it has been asked to.
-const GRACE: Duration = Duration::from_secs(10);
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -36,6 +29,7 @@ pub struct Args {
 
 pub fn run(args: Args, global: &Global) -> Result<Exit, Failure> {
     let (desk, cancel) = (global.open_desk()?, terminal::on_signal()?);
+    terminal::show_log();
     let names = wiring::lock_names(&desk);
     if !names.contains(&args.name) {
         return Err(Failure::usage(format!(
@@ -54,17 +48,9 @@ pub fn run(args: Args, global: &Global) -> Result<Exit, Failure> {
             Failure::Fault(format!("did not get the lock `{}`{holder}: {stop}", args.name))
         })?;
     drop(spinner);
-    let mut command = Command::new(&args.command[0]);
-    child::die_with_parent(command.args(&args.command[1..]));
-    // A group can be ended whole, but only the terminal's own group may read from it.
-    let has_own_group = !std::io::stdin().is_terminal();
-    if has_own_group {
-        command.process_group(0);
-    }
-    let mut child = command
-        .spawn()
+    let mut guest = Guest::start(Command::new(&args.command[0]).args(&args.command[1..]))
         .map_err(|error| Failure::usage(format!("cannot start {program}: {error}")))?;
-    if let Some(status) = await_end(&mut child, args.deadline.0, &cancel)? {
+    if let Some(status) = guest.wait(args.deadline.0, &cancel)? {
         return Ok(Exit::Passed(
             status.code().or(status.signal().map(|signal| 128 + signal)).unwrap_or(1) as u8,
         ));
@@ -75,28 +61,7 @@ pub fn run(args: Args, global: &Global) -> Result<Exit, Failure> {
             args.name, args.deadline
         ));
     }
-    let (pid, signal) =
-        (Pid::from_child(&child), if has_own_group { kill_process_group } else { kill_process });
-    signal(pid, Signal::TERM).map_err(std::io::Error::from)?;
-    let has_ended = await_end(&mut child, GRACE, &Cancel::default())?.is_some();
-    if has_own_group || !has_ended {
-        // Nothing may go on using the resource once the lock is free. By now there may be nobody left.
-        let _ = signal(pid, Signal::KILL);
-    }
-    child.wait()?;
+    // Nothing may go on using the resource once the lock is free.
+    guest.end()?;
     Ok(Exit::Attention)
-}
-
-fn await_end(
-    child: &mut Child,
-    allowed: Duration,
-    cancel: &Cancel,
-) -> std::io::Result<Option<ExitStatus>> {
-    let start = Instant::now();
-    loop {
-        let status = child.try_wait()?;
-        if status.is_some() || start.elapsed() > allowed || cancel.wait(Duration::from_millis(20)) {
-            return Ok(status);
-        }
-    }
 }

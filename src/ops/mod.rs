@@ -4,6 +4,7 @@ pub mod adopt;
 pub mod check;
 pub mod doctor;
 pub mod gather;
+pub mod guest;
 pub mod init;
 pub mod login;
 pub mod office;

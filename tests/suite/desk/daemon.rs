@@ -1,6 +1,10 @@
 //! `watch`, and sharing a desk with other processes.
 
-use rustix::process::Signal;
+use std::fs::File;
+use std::io::{BufRead, BufReader};
+use std::process::Stdio;
+
+use rustix::process::{Pid, Signal, kill_process};
 
 use super::{MANIFEST, TEXT, drop_with_cover, published};
 use crate::support::{TestDesk, eventually};
@@ -103,6 +107,22 @@ fn lock_passes_the_exit_status_on_and_ends_a_program_that_overruns() {
         .contains("--deadline")
     );
     desk.henshubu(&["lock", "../desk", "--", "true"]).exits(2);
+}
+
+#[test]
+fn lock_ends_the_children_of_its_program_on_a_terminal_too() {
+    let desk = TestDesk::new();
+    let script = "(trap '' TERM; echo started; sleep 30; echo survived) & wait";
+    for input in ["/dev/null", "/dev/ptmx"] {
+        let mut command = desk.command(&["lock", "browser", "--", "sh", "-c", script]);
+        command.stdin(File::open(input).unwrap()).stdout(Stdio::piped());
+        let mut lock = command.spawn().unwrap();
+        let mut said = BufReader::new(lock.stdout.take().unwrap()).lines().map(Result::unwrap);
+        assert_eq!(said.next().unwrap(), "started");
+        kill_process(Pid::from_child(&lock), Signal::TERM).unwrap();
+        assert_eq!(lock.wait().unwrap().code(), Some(1));
+        assert_eq!(said.next(), None, "{input}");
+    }
 }
 
 #[test]
