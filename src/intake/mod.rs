@@ -109,7 +109,7 @@ impl Intake {
                 self.waiting.insert(name);
             }
         }
-        soonest.extend(self.taken.follow_up(hub, &mut self.quiet, &mut self.acceptor)?);
+        soonest.extend(self.taken.follow_up(hub, &mut self.quiet, &mut self.acceptor));
         self.quiet
             .keep_only(|folder| self.waiting.contains(folder) || self.taken.is_stirring(folder));
         fault.map_or(Ok(soonest.into_iter().min()), Err)

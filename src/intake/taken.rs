@@ -17,11 +17,13 @@ use super::readiness::{Complete, Readiness};
 use super::replace;
 use super::status::{self, DropStatus};
 use crate::article::{self, route};
-use crate::desk::Desk;
+use crate::desk::index::Entry;
+use crate::desk::{Desk, secrets};
 use crate::engine::Hub;
-use crate::files::{Doing, Stamp, optional};
+use crate::files::{Doing, Stamp};
 use crate::package::listing::Listing;
 use crate::package::progress::Hold;
+use crate::package::state::State;
 use crate::package::{self, Package};
 use crate::problem::Problem;
 use crate::stop::Stop;
@@ -31,6 +33,10 @@ const FOLDER: &str = ".taken";
 const KEPT_FOR: Duration = Duration::from_secs(7 * 24 * 3600);
 /// The longest time between two looks at one original. New ones are looked at more often.
 const LONGEST_GAP: Duration = Duration::from_secs(600);
+/// The time until the next look, after one that failed.
+const AFTER_TROUBLE: Duration = Duration::from_secs(5);
+/// The wait for a package that is in use, or for a folder that has just changed.
+const SOON: Option<Duration> = Some(Duration::from_millis(200));
 
 /// The originals, by their paths within the inbox.
 pub struct Taken {
@@ -100,8 +106,11 @@ impl Taken {
         hub: &Hub,
         quiet: &mut Quiet,
         acceptor: &mut Acceptor,
-    ) -> Result<Option<Duration>, Stop> {
-        let (desk, now) = (hub.desk(), Instant::now());
+    ) -> Option<Duration> {
+        if hub.desk().inbox().join(FOLDER).is_symlink() {
+            return None;
+        }
+        let now = Instant::now();
         let due: Vec<_> = self
             .originals
             .iter()
@@ -109,24 +118,49 @@ impl Taken {
             .map(|(path, (original, _))| (path.clone(), original.clone()))
             .collect();
         let mut soonest = Vec::new();
-        for (path, original) in due.into_iter().filter(|_| !desk.inbox().join(FOLDER).is_symlink())
-        {
-            let (folder, age) = (desk.inbox().join(&path), clock::between(original.at, hub.now()));
-            let is_unchanged = Listing::scan(&folder)
-                .map_or(true, |listing| listing.stamp == original.stamp)
-                && !self.is_stirring(&path);
-            if !folder.is_dir() || (is_unchanged && age > KEPT_FOR) {
-                optional(fs::remove_dir_all(&folder)).doing("remove", &folder)?;
-                durable::remove(&record_of(desk, &path))?;
-                self.originals.remove(&path);
-                self.stirring.remove(&path);
-            } else if is_unchanged {
-                self.originals.insert(path, (original, now + (age / 10).min(LONGEST_GAP)));
-            } else {
-                soonest.extend(self.take_late_change(hub, &path, original, quiet, acceptor)?);
+        for (path, original) in due {
+            // One original's trouble holds up neither another nor the inbox.
+            match self.look_at(hub, &path, original, quiet, acceptor) {
+                Ok(wait) => soonest.extend(wait),
+                Err(Stop::Cancelled) => soonest.extend(SOON),
+                Err(Stop::Invalid(problem)) => {
+                    quiet.refuse(&path, problem);
+                    soonest.extend(SOON);
+                }
+                Err(stop) => {
+                    hub.report(&path, Some(secrets::redact(&stop.to_string())));
+                    self.look_again(&path, AFTER_TROUBLE);
+                }
             }
         }
-        Ok(soonest.into_iter().min())
+        soonest.into_iter().min()
+    }
+
+    fn look_at(
+        &mut self,
+        hub: &Hub,
+        path: &str,
+        original: Original,
+        quiet: &mut Quiet,
+        acceptor: &mut Acceptor,
+    ) -> Result<Option<Duration>, Stop> {
+        let (folder, age) = (hub.desk().inbox().join(path), clock::between(original.at, hub.now()));
+        let is_unchanged = !self.is_stirring(path)
+            && Listing::scan(&folder).map_or(true, |listing| listing.stamp == original.stamp);
+        if !folder.is_dir() {
+            if !original.is_repeat && !give_up_waiting(hub, &original.package) {
+                return Ok(SOON);
+            }
+            self.forget(hub, path)?;
+        } else if !is_unchanged {
+            return self.take_late_change(hub, path, original, quiet, acceptor);
+        } else if age > KEPT_FOR {
+            fs::remove_dir_all(&folder).doing("remove", &folder)?;
+            self.forget(hub, path)?;
+        } else {
+            self.look_again(path, (age / 10).min(LONGEST_GAP));
+        }
+        Ok(None)
     }
 
     fn take_late_change(
@@ -137,7 +171,6 @@ impl Taken {
         quiet: &mut Quiet,
         acceptor: &mut Acceptor,
     ) -> Result<Option<Duration>, Stop> {
-        const SOON: Option<Duration> = Some(Duration::from_millis(200));
         let (desk, id) = (hub.desk(), &original.package.clone());
         self.stirring.insert(path.to_owned());
         if !original.is_repeat {
@@ -147,7 +180,10 @@ impl Taken {
             Readiness::Complete(drop) => drop,
             Readiness::Waits { complete_in: wait @ Some(_), .. } => return Ok(wait),
             Readiness::Waits { problem, .. } | Readiness::Refused(problem) => {
-                hub.report(path, Some(format!("the sender of {id} wrote on after it was taken, and has not finished: {problem}")));
+                let trouble = format!(
+                    "the sender of {id} wrote on after it was taken, and has not finished: {problem}"
+                );
+                hub.report(path, Some(secrets::redact(&trouble)));
                 return Ok(None);
             }
         };
@@ -182,6 +218,34 @@ impl Taken {
         self.originals.insert(path.to_owned(), (original, Instant::now()));
         Ok(())
     }
+
+    fn look_again(&mut self, path: &str, after: Duration) {
+        if let Some((_, at)) = self.originals.get_mut(path) {
+            *at = Instant::now() + after;
+        }
+    }
+
+    fn forget(&mut self, hub: &Hub, path: &str) -> io::Result<()> {
+        durable::remove(&record_of(hub.desk(), path))?;
+        self.originals.remove(path);
+        self.stirring.remove(path);
+        hub.report(path, None);
+        Ok(())
+    }
+}
+
+/// Leaves it to a person if the package `id` waits for files that are gone. False while it is in use.
+fn give_up_waiting(hub: &Hub, id: &str) -> bool {
+    let give_up = |package: &mut Package| {
+        if package.progress.hold == Some(Hold::Replacing) {
+            let why = "its sender wrote on after it was taken, and those files have been removed. \
+                       `retry` goes on without them";
+            package.progress.hold = Some(Hold::Because(why.into()));
+        }
+    };
+    let is_held = |entry: &Entry| entry.state == State::Held && !entry.broken;
+    !hub.desk().index().get(id).is_some_and(|entry| is_held(&entry))
+        || hub.edit(id, give_up).is_some()
 }
 
 fn hold_while_private(package: &mut Package) {

@@ -95,6 +95,22 @@ fn another_senders_files_in_a_taken_folder_become_a_package_of_their_own() {
 }
 
 #[test]
+fn a_late_change_that_cannot_be_taken_holds_up_no_other_and_is_not_awaited_once_removed() {
+    let desk = half_taken("review: hermes-1");
+    desk.write("inbox/atlas/manifest.yaml", "title: 地図\nauthor: hermes-1\n");
+    desk.write("inbox/atlas/article.md", "北が上。\n");
+    desk.run();
+    desk.write("inbox/.taken/atlas/manifest.yaml", "title: 地図\nkind: reply\n");
+    desk.write("inbox/.taken/walk/article.md", "前半。\n\n後半。\n");
+    assert!(desk.run().exits(1).stderr.contains("the sender of atlas wrote on"));
+    assert!(desk.read("packages/walk/article.md").contains("後半"));
+
+    std::fs::remove_dir_all(desk.path("inbox/.taken/atlas")).unwrap();
+    desk.run();
+    desk.expect("atlas", "held", "`retry` goes on without them");
+}
+
+#[test]
 fn lost_records_cause_no_second_post() {
     let desk = published();
     for lost in
