@@ -1,11 +1,15 @@
 //! `henshubu preview`.
 
+use std::time::Duration;
+
+use henshubu::cx::Cx;
+use henshubu::services::browser::{Browser, Options};
 use reqwest::blocking::{Client, Response};
 use scraper::{Html, Selector};
 
 use crate::standins::server::Server;
-use crate::support::TestDesk;
-use crate::support::samples::png;
+use crate::support::samples::{png, prose};
+use crate::support::{TestDesk, eventually};
 
 const TEXT: &str = "# 題 <b\n\n**朝**の`<script>`[^1]、{橋|はし}と$x^2$。\n\n![川](a.png)\n\n- 一\n  - 二\n\n[^1]: 注。\n";
 
@@ -70,6 +74,32 @@ fn a_save_is_followed_and_a_slip_is_shown_over_the_last_sound_copy() {
     assert!(
         read("").contains("Did you mean `title`?") && read("copies/note/").contains("夕焼け。")
     );
+}
+
+#[test]
+#[ignore = "needs Chrome"]
+fn in_chrome_a_save_renews_each_copy_where_its_reader_is() {
+    let desk = TestDesk::new();
+    let (server, cx) = (preview(&desk), &Cx::standalone(Duration::from_secs(300)));
+    let browser = Browser::launch(&Options::default(), cx).unwrap();
+    let tab = browser.tab(cx).unwrap();
+    tab.navigate(&server.url().parse().unwrap(), cx).unwrap();
+    let await_copies = |test: &str| {
+        let script = format!("() => Array.from(window.frames).filter((copy) => {test}).length");
+        assert!(eventually(|| tab.evaluate(&script, &(), cx) == Ok(3)), "{test}");
+    };
+    let save = |ending: &str| {
+        let text = format!("# 題\n\n{}{ending}\n", prose(1, 2000));
+        desk.folder("draft", &[("article.md", text.as_bytes())]);
+    };
+
+    save("夕焼け。");
+    await_copies("copy.document.body?.innerText.includes('夕焼け。')");
+    await_copies("(copy.scrollTo({top: 500, behavior: 'instant'}), copy.scrollY > 499)");
+    save("星空。\n\n![](gone.png)");
+    await_copies("copy.document.body?.innerText.includes('星空。') && copy.scrollY > 499");
+    let report = "() => document.querySelector('[role=alert]').innerText";
+    assert!(tab.evaluate::<String>(report, &(), cx).unwrap().contains("gone.png"));
 }
 
 #[test]
