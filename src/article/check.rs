@@ -1,7 +1,7 @@
 //! Having a real browser read a published page, and keeping what it saw in `checks/`.
 
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::publish::Outlet;
 use crate::cx::Cx;
 use crate::desk::Desk;
+use crate::hash::Digest;
 use crate::package::Package;
 use crate::package::names::CHECKS;
 use crate::problem::Problem;
@@ -34,7 +35,11 @@ pub struct Check {
 impl Check {
     /// The last check of the package in `folder` at `target`.
     pub fn read(folder: &Path, target: Target) -> io::Result<Option<Self>> {
-        record::read(&folder.join(CHECKS).join(format!("{target}.json")))
+        record::read(&Self::path(folder, target))
+    }
+
+    fn path(folder: &Path, target: Target) -> PathBuf {
+        folder.join(CHECKS).join(format!("{target}.json"))
     }
 }
 
@@ -61,10 +66,7 @@ pub(super) fn run(outlet: &Outlet<'_>, batch: &mut [Package], cx: &Cx) -> Vec<Re
             .as_ref()
             .and_then(|article| article.released)
             .unwrap_or_default();
-        package
-            .progress
-            .approvals
-            .require(crate::hash::Digest::of_json(&(released, outlet.target)), findings)
+        package.progress.approvals.require(Digest::of_json(&(released, outlet.target)), findings)
     };
     batch.iter().zip(read_and_keep(&pages, cx)).map(judge).collect()
 }
@@ -133,5 +135,5 @@ fn keep(
         readable: report.readable,
         defects: report.defects.clone(),
     };
-    record::write(&folder.join(CHECKS).join(format!("{target}.json")), &check)
+    record::write(&Check::path(folder, target), &check)
 }

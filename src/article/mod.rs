@@ -2,7 +2,8 @@
 //! have a browser read it there.
 
 pub mod check;
-pub mod explain;
+mod explain;
+mod freeze;
 pub mod illustrate;
 pub mod ledger;
 mod lookalike;
@@ -12,7 +13,8 @@ mod release;
 pub mod route;
 pub mod slug;
 pub mod source;
-pub mod write;
+pub mod validate;
+mod write;
 
 use std::time::Duration;
 

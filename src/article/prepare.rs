@@ -1,28 +1,25 @@
-//! Reading an article's files: what is wrong with them, what the guards find, and what they need.
-
-use std::collections::BTreeSet;
-
-use rayon::prelude::*;
+//! Reading an article's files: what they need, and what the guards find in them.
 
 use super::source::Source;
-use super::{illustrate, ledger, lookalike, slug, write};
+use super::{illustrate, lookalike, validate, write};
 use crate::cx::Cx;
 use crate::desk::{Desk, secrets};
 use crate::guard::article::{self as guard, Subject};
 use crate::package::Package;
-use crate::package::manifest::Audience;
 use crate::package::names::ARTICLE;
 use crate::problem::Problem;
 use crate::services::fetch;
 use crate::stop::Stop;
-use crate::target::Target;
 use crate::{durable, limits, picture, text};
+
+/// The keys in which the desk quotes findings and addresses, which the guards must not find again.
+const UNGUARDED_KEYS: [&str; 3] = ["problem", "retry_at", "urls"];
 
 /// The `prepare` step.
 pub(super) fn run(desk: &Desk, package: &mut Package) -> Result<(), Stop> {
     let source = Source::read(package.folder())?;
     take_in(desk, package, &source)?;
-    inspect_pictures(&source)?;
+    validate::pictures_are_whole(&source)?;
     pass_guards(desk, package, &source, None)
 }
 
@@ -52,7 +49,7 @@ pub(super) fn take_in(desk: &Desk, package: &mut Package, source: &Source) -> Re
         package.progress.title =
             text::shorten(&secrets::redact(source.title()), limits::TITLE_CHARS);
     }
-    let inputs = package.progress.files.in_listing(&source.listing, &source.manifest)?.inputs();
+    let inputs = source.inputs(&package.progress.files)?;
     let private = source.document.front.private.iter().map(|problem| {
         let remedy = "Take that out and write `state: retry`; `approved` publishes it as it is";
         Problem::new(&problem.what, remedy).in_file(ARTICLE).at_line(problem.line)
@@ -60,19 +57,16 @@ pub(super) fn take_in(desk: &Desk, package: &mut Package, source: &Source) -> Re
     if let Some(review) = package.progress.approvals.outstanding(inputs, private.collect()) {
         return Err(Stop::Private(review));
     }
-    validate(desk, source)?;
+    validate::keys_and_text(desk, source)?;
     let (needs_writing, checkpoint) =
         (write::is_needed(desk, package, source), illustrate::checkpoint(desk, package, source)?);
     let article = super::record(package);
     source.mark(&mut article.identity);
     article.targets = source.keys.targets.as_deref().unwrap_or(&article.default_targets).to_vec();
     for &target in &article.targets {
-        article.destinations.extend(
-            desk.settings()
-                .destination(target)
-                .filter(|_| !article.destinations.contains_key(&target))
-                .map(|to| (target, to)),
-        );
+        if let Some(destination) = desk.settings().destination(target) {
+            article.destinations.entry(target).or_insert(destination);
+        }
     }
     article.needs_fetching = source.references().iter().any(|reference| reference.url().is_some());
     (article.needs_writing, article.checkpoint) = (needs_writing, checkpoint);
@@ -98,17 +92,14 @@ pub(super) fn pass_guards(
     }
     let all =
         doubt.or_else(|| lookalike::find(desk, progress)).into_iter().chain(found).chain(also);
-    progress.approvals.require(
-        progress.files.in_listing(&source.listing, &source.manifest)?.inputs(),
-        all.collect(),
-    )
+    progress.approvals.require(source.inputs(&progress.files)?, all.collect())
 }
 
 /// What the guards find in an article.
 pub fn findings(desk: &Desk, source: &Source) -> Vec<Problem> {
     let manifest = source
         .manifest
-        .without(&crate::package::manifest::DESK_KEYS[2..])
+        .without(&UNGUARDED_KEYS)
         .unwrap_or_else(|_| source.manifest.text().to_owned());
     let subject = Subject {
         markdown: source.markdown.as_deref().unwrap_or_default(),
@@ -133,136 +124,4 @@ pub fn findings(desk: &Desk, source: &Source) -> Vec<Problem> {
             )
         });
     own_secret.chain(guard::inspect(&subject, &desk.settings().guards)).collect()
-}
-
-/// Proves that every picture that the article asks for from its folder is there.
-pub fn locate_pictures(source: &Source) -> Result<(), Problem> {
-    let mut local = source.references().into_iter().filter(|reference| reference.url().is_none());
-    local.try_for_each(|reference| source.locate(&reference).map(drop))
-}
-
-/// Proves that every picture in the folder that the article asks for is there and whole.
-pub fn inspect_pictures(source: &Source) -> Result<(), Problem> {
-    let references = source.references();
-    let local = references.par_iter().filter(|reference| reference.url().is_none());
-    local.find_map_first(|reference| source.inspect(reference).err()).map_or(Ok(()), Err)
-}
-
-/// Checks an article's keys and text against each other and against the desk's settings.
-pub fn validate(desk: &Desk, source: &Source) -> Result<(), Problem> {
-    let keys = &source.keys;
-    let refuse = |key, what: String, remedy: &str| {
-        Err(source.manifest.blame(key, Problem::new(what, remedy)))
-    };
-    match (&source.markdown, &keys.brief) {
-        (None, None) => {
-            return Err(Problem::new("it is missing", "Add it, or give the manifest a `brief`")
-                .in_file(ARTICLE));
-        }
-        (None, Some(_)) if desk.settings().llm.is_none() => {
-            return refuse(
-                "brief",
-                "this desk has no language model to write from a brief".into(),
-                "Add article.md, or an `llm` section to the desk's settings",
-            );
-        }
-        (Some(_), _) if source.document.is_empty() => {
-            return Err(Problem::new("the body is empty", "Write the article there")
-                .in_file(ARTICLE)
-                .at_line(1));
-        }
-        (Some(_), None) if keys.title.is_none() => {
-            return Err(Problem::new(
-                "there is no title",
-                "Add `title:` here, or open article.md with `# The title`",
-            )
-            .in_file(source.manifest.name())
-            .at_line(1));
-        }
-        _ => {}
-    }
-    if source.title().chars().count() > limits::TITLE_CHARS {
-        return refuse(
-            "title",
-            format!("the title is longer than {} characters", limits::TITLE_CHARS),
-            "Shorten it",
-        );
-    }
-    if source.tags().len() > limits::TAGS {
-        return refuse(
-            "tags",
-            format!("there are more than {} tags", limits::TAGS),
-            "Keep the most telling ones",
-        );
-    }
-    if keys.slug.as_deref().is_some_and(|slug| slug::tidy(slug).is_none()) {
-        return refuse(
-            "slug",
-            "the slug is not ASCII".into(),
-            "Use letters a to z, digits and hyphens, or leave it out",
-        );
-    }
-    validate_targets(desk, source)?;
-    validate_illustrations(source)?;
-    ledger::validate_genre(desk, source)
-}
-
-fn validate_targets(desk: &Desk, source: &Source) -> Result<(), Problem> {
-    let refuse = |key, what: String, remedy: &str| {
-        Err(source.manifest.blame(key, Problem::new(what, remedy)))
-    };
-    let is_restricted = source
-        .keys
-        .substack
-        .as_ref()
-        .is_some_and(|substack| substack.audience != Audience::Everyone);
-    match source.keys.targets.as_deref() {
-        None if is_restricted => refuse(
-            "substack",
-            "the audience is restricted, but the other targets would give the article away".into(),
-            "Say where it goes, as in `targets: [substack]`",
-        ),
-        Some([]) => refuse(
-            "targets",
-            "there are no targets".into(),
-            "Name one, leave the key out for all, or write `state: held`",
-        ),
-        targets => match targets
-            .unwrap_or_default()
-            .iter()
-            .find(|&&target: &&Target| desk.settings().destination(target).is_none())
-        {
-            Some(target) => refuse(
-                "targets",
-                format!("this desk does not publish to {target}"),
-                "Take it out, or add its section to the desk's settings",
-            ),
-            None => Ok(()),
-        },
-    }
-}
-
-fn validate_illustrations(source: &Source) -> Result<(), Problem> {
-    let refuse = |what: String, remedy: &str| {
-        Err(source.manifest.blame("illustrations", Problem::new(what, remedy)))
-    };
-    let Some(illustrations) = &source.keys.illustrations else { return Ok(()) };
-    let (chapters, mut seen) = (source.document.chapters().len(), BTreeSet::new());
-    for wanted in illustrations {
-        let chapter = wanted.chapter;
-        if chapter == 0 || (source.markdown.is_some() && chapter > chapters) {
-            return refuse(
-                format!("there is no chapter {chapter}; the article has {chapters}"),
-                "Count its top headings from 1",
-            );
-        } else if !seen.insert(chapter) {
-            return refuse(
-                format!("chapter {chapter} has two illustrations"),
-                "Keep one, and put further pictures in the text",
-            );
-        } else if wanted.file.is_some() && wanted.prompt.is_some() {
-            return refuse(format!("chapter {chapter} has both `file` and `prompt`"), "Keep one");
-        }
-    }
-    Ok(())
 }

@@ -37,7 +37,7 @@ impl Outlet<'_> {
         batch
             .iter_mut()
             .zip(ends)
-            .map(|(package, end)| end.map(|published| self.note(package, published)))
+            .map(|(package, end)| end.map(|published| self.record(package, published)))
             .collect()
     }
 
@@ -107,10 +107,12 @@ impl Outlet<'_> {
                 Some(Post { package, revision: revision.as_ref().ok()? })
             })
             .collect();
-        let mut ends = match self.publisher() {
-            Ok(publisher) if !posts.is_empty() => work(&*publisher, &posts).into_iter(),
-            _ => Vec::new().into_iter(),
+        let ends = match self.publisher() {
+            _ if posts.is_empty() => Vec::new(),
+            Ok(publisher) => work(&*publisher, &posts),
+            Err(stop) => posts.iter().map(|_| Err(stop.clone())).collect(),
         };
+        let mut ends = ends.into_iter();
         let end_of = |revision: &Result<_, Stop>| {
             revision
                 .as_ref()
@@ -120,7 +122,7 @@ impl Outlet<'_> {
         revisions.iter().map(end_of).collect()
     }
 
-    fn note(&self, package: &mut Package, published: Published) {
+    fn record(&self, package: &mut Package, published: Published) {
         let target = self.target;
         match published {
             Published::At(url) => {

@@ -56,6 +56,11 @@ pub fn publishing(target: Target) -> [Task; 3] {
     [Task::Publish(target), Task::Serve(target), Task::Check(target)]
 }
 
+/// The tasks that bring a revision to any target.
+pub fn all_publishing() -> impl Iterator<Item = Task> {
+    Target::ALL.into_iter().flat_map(publishing)
+}
+
 fn withdrawing(target: Target) -> [Task; 2] {
     [Task::Withdraw(target), Task::Vanish(target)]
 }

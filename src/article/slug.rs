@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 use parking_lot::Mutex;
 
 use crate::desk::Desk;
+use crate::desk::index::Entry;
 use crate::text;
 
 /// Leaves room for a suffix within what the targets accept.
@@ -36,9 +37,7 @@ pub struct Slugs {
 impl Slugs {
     /// A slug for the package `id`: the one that it wants, suffixed if another package has it.
     pub fn claim(&self, desk: &Desk, id: &str, wanted: &str) -> String {
-        let slug_of = |entry: &crate::desk::index::Entry| {
-            entry.identity.as_ref().map(|identity| identity.slug.clone())
-        };
+        let slug_of = |entry: &Entry| entry.identity.as_ref().map(|identity| identity.slug.clone());
         let mut promised = self.promised.lock();
         promised.retain(|other, slug| {
             other != id

@@ -1,12 +1,15 @@
 //! An article folder as its author left it: manifest, front matter and text, read together.
 
+use std::collections::HashSet;
 use std::io;
 use std::path::{Path, PathBuf};
 
 use url::Url;
 
+use crate::desk::secrets;
 use crate::document::{self, Document};
 use crate::hash::Digest;
+use crate::package::edits::Seen;
 use crate::package::identity::{Identity, Sketch};
 use crate::package::listing::{Listing, Unresolved};
 use crate::package::manifest::{Cover, Manifest, ManifestFile};
@@ -77,7 +80,15 @@ impl Source {
         if let Some(title) = &keys.title {
             document.drop_title(title);
         }
-        Ok(Self { listing, manifest, keys, markdown, document })
+        let source = Self { listing, manifest, keys, markdown, document };
+        // Each is looked for among the files, or fetched.
+        match source.pictures_in_text().get(limits::DROP_FILES) {
+            Some(excess) => Err(excess.blame(Problem::new(
+                format!("the text has more than {} pictures", limits::DROP_FILES),
+                "Split the article",
+            ))),
+            None => Ok(source),
+        }
     }
 
     /// The title, or an empty text while there is none.
@@ -90,9 +101,14 @@ impl Source {
         self.keys.tags.as_deref().unwrap_or_default()
     }
 
+    /// The hash of its keys and files. Files that are as `seen` has them are not hashed again.
+    pub fn inputs(&self, seen: &Seen) -> Result<Digest, Problem> {
+        Ok(seen.in_listing(&self.listing, &self.manifest)?.inputs())
+    }
+
     /// Sets the marks of `identity` that come from the author's files.
     pub fn mark(&self, identity: &mut Identity) {
-        identity.title = Identity::fold_title(&crate::desk::secrets::redact(self.title()));
+        identity.title = Identity::fold_title(&secrets::redact(self.title()));
         identity.date = self.keys.date.or(self.keys.publish_at).map(|when| when.date());
         identity.sketch = match (&self.markdown, &self.keys.brief) {
             (None, Some(brief)) => Sketch::of(brief),
@@ -118,7 +134,7 @@ impl Source {
 
     /// The pictures in the text, each once.
     pub fn pictures_in_text(&self) -> Vec<Reference> {
-        let mut seen = std::collections::HashSet::new();
+        let mut seen = HashSet::new();
         let pictures =
             self.document.pictures().into_iter().filter(|picture| seen.insert(picture.src.clone()));
         pictures

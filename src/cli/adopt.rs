@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use url::Url;
 
-use super::{Exit, Failure, Global, output, terminal};
+use super::{Exit, Failure, Global, terminal};
 use crate::cx::Cx;
 use crate::ops::{adopt, status};
 use crate::target::Target;
@@ -36,6 +36,6 @@ pub fn run(args: Args, global: &Global) -> Result<Exit, Failure> {
     )?;
     drop(spinner);
     let statuses = [status::one(&desk, &id)?];
-    global.report(&statuses, || output::statuses(&statuses, &desk.settings().zone()))?;
+    global.report_statuses(&desk, &statuses)?;
     Ok(Exit::Well)
 }

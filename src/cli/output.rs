@@ -8,9 +8,15 @@ use jiff::tz::TimeZone;
 use serde::Serialize;
 
 use super::Global;
+use crate::desk::Desk;
 use crate::ops::status::Status;
 
 impl Global {
+    /// Prints how these packages and drops stand.
+    pub fn report_statuses(&self, desk: &Desk, list: &[Status]) -> io::Result<()> {
+        self.report(&list, || statuses(list, &desk.settings().zone()))
+    }
+
     /// Prints `value` as JSON with `--json`, and otherwise the text that `for_people` makes.
     pub fn report(
         &self,

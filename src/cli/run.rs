@@ -1,11 +1,11 @@
 //! `henshubu run`.
 
-use super::{Exit, Failure, Global, exit, output, terminal};
+use super::{Exit, Failure, Global, terminal};
 use crate::board::Server;
 use crate::clock::Clock;
 use crate::engine::{Hub, Mode};
 use crate::ops::office::Office;
-use crate::ops::status::{self, Status};
+use crate::ops::status::Status;
 use crate::yaml::values::Period;
 
 #[derive(Debug, clap::Args)]
@@ -43,10 +43,6 @@ pub fn run(args: Args, global: &Global) -> Result<Exit, Failure> {
         .filter(|entry| entry.updated >= began || entry.active || entry.needs_attention());
     let drops = crate::intake::status::waiting(desk).into_iter().map(Status::from);
     let statuses: Vec<_> = news.iter().map(|entry| Status::from(&**entry)).chain(drops).collect();
-    global.report(&statuses, || output::statuses(&statuses, &desk.settings().zone()))?;
-    let troubles = status::troubles(desk);
-    troubles.iter().for_each(exit::complain);
-    Ok(Exit::attention_if(
-        !troubles.is_empty() || statuses.iter().any(|status| status.needs_attention),
-    ))
+    global.report_statuses(desk, &statuses)?;
+    Ok(super::status::verdict(desk, &statuses))
 }

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{Exit, Failure, Global, exit, output};
+use super::{Exit, Failure, Global, exit, output, terminal};
 use crate::desk::Desk;
 use crate::ops::office::Occupant;
 use crate::ops::status::{self, Filter, Outline, Status};
@@ -35,23 +35,24 @@ pub fn run(args: Args, global: &Global) -> Result<Exit, Failure> {
         None => {
             let statuses =
                 status::list(&desk, &Filter { states: args.states, authors: args.authors })?;
-            global.report(&statuses, || output::statuses(&statuses, &desk.settings().zone()))?;
+            global.report_statuses(&desk, &statuses)?;
             if statuses.is_empty() && !global.json {
-                super::terminal::say(format_args!("Nothing to list in {}", desk.root().display()));
+                terminal::say(format_args!("Nothing to list in {}", desk.root().display()));
             }
             statuses
         }
     };
     if statuses.iter().any(|status| !status.state.is_at_rest()) && Occupant::of(&desk).is_none() {
-        super::terminal::say(
-            "Nothing is running this desk now; `henshubu run` or `henshubu watch` does",
-        );
+        terminal::say("Nothing is running this desk now; `henshubu run` or `henshubu watch` does");
     }
-    let troubles = status::troubles(&desk);
+    Ok(verdict(&desk, &statuses))
+}
+
+/// Says what is wrong with the desk itself, and whether that or any of `statuses` needs attention.
+pub fn verdict(desk: &Desk, statuses: &[Status]) -> Exit {
+    let troubles = status::troubles(desk);
     troubles.iter().for_each(exit::complain);
-    Ok(Exit::attention_if(
-        !troubles.is_empty() || statuses.iter().any(|status| status.needs_attention),
-    ))
+    Exit::attention_if(!troubles.is_empty() || statuses.iter().any(|status| status.needs_attention))
 }
 
 fn show_one(desk: &Desk, id: &str, global: &Global) -> Result<Status, Failure> {

@@ -1,6 +1,6 @@
 //! `henshubu retry`, `approve`, `hold` and `withdraw`.
 
-use super::{Exit, Failure, Global, exit, output};
+use super::{Exit, Failure, Global, exit};
 use crate::desk::Desk;
 use crate::ops::{status, steer};
 use crate::package::state::Command;
@@ -41,6 +41,6 @@ fn give(desk: &Desk, ids: &[String], command: &Command, global: &Global) -> Resu
         .into_iter()
         .filter_map(|end| end.map_err(exit::complain).ok())
         .collect();
-    global.report(&statuses, || output::statuses(&statuses, &desk.settings().zone()))?;
+    global.report_statuses(desk, &statuses)?;
     Ok(Exit::attention_if(statuses.len() < ids.len()))
 }

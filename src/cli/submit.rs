@@ -66,7 +66,7 @@ pub fn run(args: Args, global: &Global) -> Result<Exit, Failure> {
         ));
     }
     statuses.append(&mut refused);
-    global.report(&statuses, || output::statuses(&statuses, &desk.settings().zone()))?;
+    global.report_statuses(&desk, &statuses)?;
     // `ready` is where a scheduled article rests.
     let fell_short =
         |status: &Status| args.wait && !status.state.is_at_rest() && status.state != State::Ready;

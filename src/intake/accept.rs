@@ -6,22 +6,19 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::readiness::Complete;
 use super::replace;
-use crate::article::source::Source;
-use crate::article::{self, prepare, route};
+use super::snapshot::Snapshot;
+use crate::article::{self, route};
+use crate::desk::index::Entry;
 use crate::desk::{Desk, audit, secrets};
 use crate::engine::Hub;
 use crate::hash::Digest;
 use crate::package::edits::Seen;
-use crate::package::history::{self, Event};
-use crate::package::identity::Identity;
-use crate::package::listing::Listing;
-use crate::package::manifest::{self, ManifestFile};
+use crate::package::history::Event;
 use crate::package::progress::{Article, Progress};
-use crate::package::staging::Staging;
 use crate::package::state::State;
 use crate::problem::Problem;
 use crate::stop::Stop;
-use crate::{durable, limits, text};
+use crate::text;
 
 /// Leaves room in a file name for a suffix.
 const LONGEST_ID: usize = 200;
@@ -33,94 +30,6 @@ pub struct Accepted {
     pub is_repeat: bool,
     /// What its sender should know, beyond the package's state.
     pub remark: Option<String>,
-}
-
-/// A copy of a drop that its sender can no longer change.
-pub struct Snapshot {
-    pub name: String,
-    pub staging: Staging,
-    /// The manifest's text, without the keys that only a drop or only the desk may have.
-    pub manifest: String,
-    pub inputs: Digest,
-    pub identity: Identity,
-    pub title: String,
-    pub author: Option<String>,
-    pub is_held: bool,
-    pub replaces: Option<String>,
-    /// What is wrong with its keys, text or references.
-    pub fault: Option<Problem>,
-    disregarded: Vec<String>,
-}
-
-impl Snapshot {
-    /// `None` if the drop changed while it was being copied.
-    pub fn take(desk: &Desk, name: &str, drop: &Complete) -> Result<Option<Self>, Stop> {
-        let staging = Staging::new(desk)?;
-        let copied = drop.listing.copy_to(staging.folder());
-        if Listing::scan(drop.listing.folder()).map_or(true, |now| now.stamp != drop.listing.stamp)
-        {
-            return Ok(None);
-        }
-        copied?;
-        let copy = Listing::scan(staging.folder())?;
-        if drop.seal.as_ref().is_some_and(|seal| {
-            seal.verify(&copy, |path| copy.paths().any(|copied| copied == path)).is_err()
-        }) {
-            return Ok(None);
-        }
-        let sent = ManifestFile::read(staging.folder())?;
-        sent.refuse_other_kinds()?;
-        let manifest =
-            sent.without(&[manifest::DESK_KEYS.as_slice(), &["replaces", "kind"]].concat())?;
-        let manifest =
-            if manifest.trim().is_empty() { "state: received\n".to_owned() } else { manifest };
-        durable::write(&staging.folder().join(sent.name()), sent.encode(&manifest))?;
-        let kept = ManifestFile::read(staging.folder())?;
-        let inputs = Seen::default().in_listing(&copy, &kept)?.inputs();
-        let source = Source::of(copy, kept);
-        let mut identity = Identity { inputs: vec![inputs], ..Identity::default() };
-        let label = |words: &str| {
-            text::shorten(&text::one_line(&secrets::redact(words)), limits::TITLE_CHARS)
-        };
-        Ok(Some(Self {
-            title: label(
-                source
-                    .as_ref()
-                    .ok()
-                    .inspect(|source| source.mark(&mut identity))
-                    .and_then(|source| source.keys.title.as_deref())
-                    .unwrap_or(name),
-            ),
-            author: sent
-                .author()
-                .or_else(|| source.as_ref().ok()?.keys.author.as_deref())
-                .map(label),
-            is_held: sent.held_in_drop().is_some(),
-            replaces: sent.replaces().map(str::to_owned),
-            fault: source.and_then(|source| prepare::locate_pictures(&source)).err(),
-            disregarded: drop.listing.disregarded.clone(),
-            name: name.to_owned(),
-            staging,
-            manifest,
-            inputs,
-            identity,
-        }))
-    }
-
-    /// Who dropped it, for the history.
-    pub fn sender(&self) -> &str {
-        self.author.as_deref().filter(|author| *author != history::DESK).unwrap_or("someone")
-    }
-
-    /// The history's account of its arrival, reading on from the sender's name.
-    pub fn arrival(&self) -> String {
-        let disregarded = if self.disregarded.is_empty() {
-            String::new()
-        } else {
-            format!(" (disregarded: {})", self.disregarded.join(", "))
-        };
-        format!("dropped inbox/{}{disregarded}", self.name)
-    }
 }
 
 /// Turns snapshots into packages.
@@ -152,15 +61,7 @@ impl Acceptor {
     /// Finds a snapshot its package.
     pub fn place(&mut self, hub: &Hub, snapshot: Snapshot) -> Result<Option<Accepted>, Stop> {
         let index = hub.desk().index();
-        if let Some(known) = index
-            .filter(|entry| {
-                entry
-                    .identity
-                    .as_ref()
-                    .is_some_and(|identity| identity.inputs.contains(&snapshot.inputs))
-            })
-            .first()
-        {
+        if let Some(known) = index.filter(|entry| has_had(entry, snapshot.inputs)).first() {
             let remark = hub.edit(&known.id, |package| replace::note_repeat(package, &snapshot));
             let is_broken = || index.get(&known.id).is_some_and(|entry| entry.broken);
             let remark = remark.or_else(|| is_broken().then_some(None));
@@ -246,16 +147,16 @@ impl Acceptor {
     }
 }
 
+/// Whether a package has accepted a revision with these inputs.
+pub fn has_had(entry: &Entry, inputs: Digest) -> bool {
+    entry.identity.as_ref().is_some_and(|identity| identity.inputs.contains(&inputs))
+}
+
 /// A deleted package that is dropped again gets its receipts back, so that it is not posted twice.
 fn revive(desk: &Desk, mut progress: Progress, snapshot: &Snapshot) -> Result<Progress, Stop> {
     audit::restore_records(desk, &progress.id, &snapshot.staging)
         .map_err(|error| Stop::Later(error.to_string()))?;
-    route::undo(
-        &mut progress,
-        route::MAKING
-            .into_iter()
-            .chain(crate::target::Target::ALL.into_iter().flat_map(route::publishing)),
-    );
+    route::undo(&mut progress, route::MAKING.into_iter().chain(route::all_publishing()));
     Ok(Progress { state: State::Received, files: Seen::default(), obeyed: None, ..progress })
 }
 
@@ -268,7 +169,11 @@ fn fresh(hub: &Hub, snapshot: &Snapshot, doubt: Option<Problem>, removed: &[Prog
         })
     };
     let doubt = doubt.or_else(|| {
-        let what = format!("it has the title or most of the text of {}, a package that has been deleted but may still be public", removed.iter().find(repeats)?.id);
+        let what = format!(
+            "it has the title or most of the text of {}, a package that has been deleted but may \
+             still be public",
+            removed.iter().find(repeats)?.id
+        );
         Some(Problem::new(what, "`approved` publishes it all the same"))
     });
     let default_targets = settings.targets();

@@ -8,6 +8,7 @@ mod quiet;
 mod readiness;
 mod replace;
 pub mod seal;
+mod snapshot;
 pub mod status;
 mod taken;
 
@@ -20,6 +21,7 @@ use std::{fs, io};
 use notify::RecursiveMode;
 
 use self::accept::Acceptor;
+pub use self::accept::has_had;
 use self::quiet::Quiet;
 use self::readiness::Readiness;
 use self::status::DropStatus;
@@ -47,9 +49,12 @@ pub struct Intake {
     taken: Taken,
     /// The drops that were still there after the last scan.
     waiting: BTreeSet<String>,
+    /// When the inbox was last listed, and its stamp then.
     listed: Option<(Instant, Stamp)>,
+    /// When the next scan is due, and whether a drop is expected to be complete by then.
     look: Option<(Instant, bool)>,
     listener: Option<Listener>,
+    /// Set by a file event.
     stirred: Arc<AtomicBool>,
 }
 
@@ -127,14 +132,12 @@ impl Intake {
         let complete = match self.quiet.judge(desk, name) {
             Readiness::Complete(complete) => complete,
             Readiness::Waits { problem, complete_in } => {
-                return Ok(DropStatus::incoming(&problem)
-                    .write(desk, name)
-                    .map(|()| Considered::Waits(complete_in))?);
+                DropStatus::incoming(&problem).write(desk, name)?;
+                return Ok(Considered::Waits(complete_in));
             }
             Readiness::Refused(problem) => {
-                return Ok(DropStatus::refused(&problem)
-                    .write(desk, name)
-                    .map(|()| Considered::Waits(None))?);
+                DropStatus::refused(&problem).write(desk, name)?;
+                return Ok(Considered::Waits(None));
             }
         };
         match self.acceptor.accept(hub, name, &complete) {

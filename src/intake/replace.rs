@@ -1,11 +1,12 @@
 //! Putting a drop's files in the place of a package's own.
 
-use super::accept::Snapshot;
+use super::snapshot::Snapshot;
 use crate::article::{self, route};
 use crate::package::listing::Listing;
 use crate::package::manifest::ManifestFile;
 use crate::package::progress::{Course, Hold, Progress};
 use crate::package::{self, Package, names};
+use crate::problem::Problem;
 use crate::stop::Stop;
 use crate::{durable, limits, text};
 
@@ -99,7 +100,7 @@ pub fn swap(package: &mut Package, snapshot: &Snapshot, how: &str) -> Result<(),
     package.may_act()?;
     package.progress.hold = Some(Hold::Replacing);
     package.save()?;
-    let later = |problem: crate::problem::Problem| Stop::Later(problem.to_string());
+    let later = |problem: Problem| Stop::Later(problem.to_string());
     let folder = package.folder().to_owned();
     let (old, new) = (
         Listing::scan(&folder).map_err(later)?,

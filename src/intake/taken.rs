@@ -11,10 +11,11 @@ use std::{fs, io};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::accept::{Accepted, Acceptor, Snapshot};
+use super::accept::{Accepted, Acceptor};
 use super::quiet::Quiet;
 use super::readiness::{Complete, Readiness};
 use super::replace;
+use super::snapshot::Snapshot;
 use super::status::{self, DropStatus};
 use crate::article::{self, route};
 use crate::desk::index::Entry;

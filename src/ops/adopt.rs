@@ -1,18 +1,13 @@
-//! Settling an outcome that the desk cannot establish, and other work on a package from outside
-//! the engine.
-
-use std::time::Duration;
+//! Settling an outcome that the desk cannot establish.
 
 use url::Url;
 
-use super::office::{Office, STEERING};
+use super::borrow::with_package;
 use super::wiring;
 use crate::article::publish::Outlet;
-use crate::clock::Clock;
 use crate::cx::Cx;
 use crate::desk::Desk;
 use crate::desk::lock::Lock;
-use crate::package::Package;
 use crate::package::manifest::ManifestFile;
 use crate::stop::Stop;
 use crate::target::Target;
@@ -36,33 +31,4 @@ pub fn adopt(
         package.log_as(&ManifestFile::read(package.folder())?.saved_by(), None, &what);
         Ok(())
     })
-}
-
-/// Waits for the package `id`, lets `work` change it, and has the desk take the change up. A
-/// resource's lock, if one is needed, must be taken first.
-pub fn with_package<T>(
-    desk: &Desk,
-    id: &str,
-    cx: &Cx,
-    work: impl FnOnce(&mut Package) -> Result<T, Stop>,
-) -> Result<T, Stop> {
-    let mut package = open(desk, id, cx)?;
-    let end = work(&mut package);
-    package.save()?;
-    drop(package);
-    match Office::enter(desk, STEERING)? {
-        Ok(office) => office.settle()?,
-        // A running desk listens to the manifest, not to its own records.
-        Err(_) => ManifestFile::read(&desk.package(id))?.touch()?,
-    }
-    end
-}
-
-fn open(desk: &Desk, id: &str, cx: &Cx) -> Result<Package, Stop> {
-    loop {
-        match Package::open(desk, id, &Clock::system())? {
-            Some(package) => return Ok(package),
-            None => cx.sleep(Duration::from_millis(50))?,
-        }
-    }
 }

@@ -8,15 +8,16 @@ use serde::Serialize;
 
 use super::gather::{self, Gathered, Reach};
 use super::status::Outline;
-use crate::article::prepare;
 use crate::article::source::Source;
-use crate::desk::settings::{self, Settings};
+use crate::article::{prepare, validate};
+use crate::desk::settings::Settings;
 use crate::desk::{Desk, secrets};
 use crate::document::{Block, BlockKind, Document, Remark};
 use crate::package::names::ARTICLE;
 use crate::problem::Problem;
 use crate::render::{self, Assets, Embed};
 use crate::target::Target;
+use crate::{limits, text};
 
 /// The settings assumed away from any desk, where it is unknown which services the desk will have.
 const EVERY_SERVICE: &str = "
@@ -67,17 +68,18 @@ impl Report {
         local.retain(|picture| picture.url().is_none());
         let broken = local.par_iter().filter_map(|picture| source.inspect(picture).err());
         let validated =
-            [source.manifest.refuse_other_kinds(), prepare::validate(&assumed(desk), source)];
+            [source.manifest.refuse_other_kinds(), validate::keys_and_text(&assumed(desk), source)];
         let mut problems: Vec<_> = validated.into_iter().filter_map(Result::err).collect();
         problems.par_extend(broken);
         let assets = assumed_assets(desk, &source.document);
         let changes = |target| in_order(render::render(&source.document, target, &assets).changes);
         let Outline { characters, chapters } = Outline::of(source);
+        let shown = |title: &str| text::shorten(&secrets::redact(title), limits::TITLE_CHARS);
         let targets = source.keys.targets.as_deref().unwrap_or(&Target::ALL);
         Self {
-            title: source.keys.title.as_deref().map(secrets::redact),
+            title: source.keys.title.as_deref().map(shown),
             characters: source.markdown.as_ref().map(|_| characters),
-            chapters: chapters.iter().map(|title| secrets::redact(title)).collect(),
+            chapters: chapters.iter().map(|title| shown(title)).collect(),
             problems: located(problems),
             findings: located(prepare::findings(desk, source)),
             held: located(holds(source)),
@@ -102,8 +104,7 @@ impl From<Problem> for Report {
 /// The desk to validate against: the given one, unless its folder was never made a desk.
 fn assumed(desk: &Desk) -> Desk {
     let root = desk.root();
-    let has_settings = ["yaml", "yml"].map(|end| root.join(settings::FILE).with_extension(end));
-    if desk.inbox().is_dir() || has_settings.iter().any(|file| file.exists()) {
+    if desk.inbox().is_dir() || Settings::exists(root) {
         return desk.clone();
     }
     let settings = Settings::parse(EVERY_SERVICE).expect("valid settings");

@@ -1,17 +1,21 @@
 //! Making an article folder out of a folder or a lone Markdown file, as a person keeps them.
 
+use std::cell::LazyCell;
+use std::collections::HashMap;
+use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use tempfile::TempDir;
+use unicode_normalization::UnicodeNormalization;
 use walkdir::WalkDir;
 
-use crate::article::source::Source;
+use crate::article::source::{Reference, Source};
 use crate::package::listing::{self, Listing, Unresolved};
 use crate::package::manifest;
 use crate::package::names::{self, ARTICLE, Role};
 use crate::problem::Problem;
-use crate::{durable, files, limits, text};
+use crate::{durable, files, intake, limits, text};
 
 /// Where pictures may be gathered from.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -54,9 +58,7 @@ impl Gathered {
 /// Gathers `path` into a new hidden folder within `parent`. A problem with the article itself is
 /// left for [`Gathered::source`] to find.
 pub fn gather(path: &Path, parent: &Path, reach: Reach) -> Result<Gathered, Problem> {
-    let failed = |error: io::Error| {
-        Problem::new(error.to_string(), "Name an article's folder or a Markdown file").in_file(path)
-    };
+    let failed = |error| not_an_article(error).in_file(path);
     let absolute = path.canonicalize().map_err(failed)?;
     let folder =
         tempfile::Builder::new().prefix(durable::TEMP_PREFIX).tempdir_in(parent).map_err(failed)?;
@@ -94,6 +96,11 @@ pub fn gather(path: &Path, parent: &Path, reach: Reach) -> Result<Gathered, Prob
     Ok(Gathered { name: name_of(&absolute), folder, original })
 }
 
+/// The problem with a path that was given for an article and cannot be read.
+pub(super) fn not_an_article(error: io::Error) -> Problem {
+    Problem::new(error.to_string(), "Name an article's folder or a Markdown file")
+}
+
 /// The text of a folder: its `article.md`, or else its only Markdown file, such as `index.md`.
 pub fn text_of(listing: &Listing) -> Option<&str> {
     let mut texts = listing
@@ -114,54 +121,52 @@ fn name_of(path: &Path) -> String {
         .filter(|_| says_nothing)
         .map_or(own, |folder| folder.to_string_lossy());
     let name = name.trim_start_matches('.');
-    if crate::intake::is_drop(name) && names::role(name) == Role::Content && !name.is_empty() {
-        name
-    } else {
-        "article"
-    }
-    .to_owned()
+    let is_usable = !name.is_empty() && intake::is_drop(name) && names::role(name) == Role::Content;
+    if is_usable { name.to_owned() } else { "article".into() }
 }
 
 fn gather_pictures(source: &Source, home: &Path, reach: Reach) -> io::Result<()> {
-    for reference in source.references() {
-        let is_missing = reference.url().is_none()
-            && source.listing.resolve(&reference.src) == Err(Unresolved::Missing);
-        let spellings =
-            listing::spellings(&reference.src).ok().filter(|_| is_missing).unwrap_or_default();
-        let found = spellings
-            .iter()
-            .find_map(|spelling| Some((spelling, find_picture(spelling, home, reach)?)));
+    let nearby = LazyCell::new(|| files_by_name(home));
+    let find = |path: &str| {
+        let forms = [path.to_owned(), path.nfd().collect()];
+        // Obsidian names a picture alone, wherever it is kept.
+        let by_name = || forms.iter().find_map(|form| nearby.get(OsStr::new(form)));
+        find_served(&forms, home, reach).or_else(|| Some((home, by_name()?.clone())))
+    };
+    let is_missing = |reference: &&Reference| {
+        reference.url().is_none()
+            && source.listing.resolve(&reference.src) == Err(Unresolved::Missing)
+    };
+    for reference in source.references().iter().filter(is_missing) {
+        let spellings = listing::spellings(&reference.src).unwrap_or_default();
+        let found = spellings.iter().find_map(|spelling| Some((spelling, find(spelling)?)));
         if let Some((spelling, (folder, path))) = found {
-            durable::write(
-                &source.listing.folder().join(spelling),
-                files::read_beneath(folder, path, limits::FILE_BYTES)?,
-            )?;
+            let bytes = files::read_beneath(folder, path, limits::FILE_BYTES)?;
+            durable::write(&source.listing.folder().join(spelling), bytes)?;
         }
     }
     Ok(())
 }
 
-/// A picture's file, as a folder and the path within it.
-fn find_picture<'a>(path: &str, home: &'a Path, reach: Reach) -> Option<(&'a Path, PathBuf)> {
-    use unicode_normalization::UnicodeNormalization;
+/// The file that a site generator would serve at one of `paths`, as a folder and the path within it.
+fn find_served<'a>(paths: &[String], home: &'a Path, reach: Reach) -> Option<(&'a Path, PathBuf)> {
     let roots = home.ancestors().take(if reach == Reach::Above { usize::MAX } else { 1 });
-    let forms = [path.to_owned(), path.nfd().collect()];
-    // Site generators serve `/images/a.png` from one of these folders.
-    let places =
-        |root| ["", "static", "public"].into_iter().map(move |served| (root, Path::new(served)));
-    let mut candidates = roots
-        .flat_map(places)
-        .flat_map(|(root, served)| forms.iter().map(move |form| (root, served.join(form))));
-    candidates.find(|(root, path): &(&Path, PathBuf)| root.join(path).is_file()).or_else(|| {
-        // Obsidian names a picture alone, wherever it is kept.
-        let nearby = WalkDir::new(home).max_depth(3).sort_by_file_name().into_iter();
-        let visible = nearby.filter_entry(|entry| {
-            entry.depth() == 0 || names::role(&entry.file_name().to_string_lossy()) == Role::Content
-        });
-        let named = visible
-            .flatten()
-            .take(limits::DROP_FILES * 10)
-            .find(|entry| forms.iter().any(|form| entry.file_name() == form.as_str()))?;
-        Some((home, named.path().strip_prefix(home).ok()?.to_owned()))
-    })
+    roots
+        .flat_map(|root| ["", "static", "public"].map(|served| (root, Path::new(served))))
+        .flat_map(|(root, served)| paths.iter().map(move |path| (root, served.join(path))))
+        .find(|(root, path)| root.join(path).is_file())
+}
+
+/// The first file of each name near the top of `home`, by its path there.
+fn files_by_name(home: &Path) -> HashMap<OsString, PathBuf> {
+    let entries = WalkDir::new(home).min_depth(1).max_depth(3).sort_by_file_name().into_iter();
+    let visible = entries
+        .filter_entry(|entry| names::role(&entry.file_name().to_string_lossy()) == Role::Content);
+    let mut files = HashMap::new();
+    for entry in visible.flatten().take(limits::DROP_FILES * 10) {
+        if let Ok(path) = entry.path().strip_prefix(home) {
+            files.entry(entry.file_name().to_owned()).or_insert_with(|| path.to_owned());
+        }
+    }
+    files
 }

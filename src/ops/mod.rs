@@ -1,6 +1,7 @@
 //! What the fronts call. Nothing here talks to a terminal, a browser or an agent.
 
 pub mod adopt;
+mod borrow;
 pub mod check;
 pub mod doctor;
 pub mod gather;

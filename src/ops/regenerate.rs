@@ -1,6 +1,6 @@
 //! Making one of a package's pictures again.
 
-use super::adopt::with_package;
+use super::borrow::with_package;
 use crate::article::illustrate::Slot;
 use crate::article::illustrate::remake::{Original, Remade};
 use crate::article::route::lanes;

@@ -1,11 +1,10 @@
 //! One copy of an article, with no desk and no network.
 
-use std::io;
 use std::path::Path;
 
-use super::gather;
+use super::gather::{self, not_an_article};
 use crate::document::{self, Document};
-use crate::package::listing::Listing;
+use crate::package::listing::{self, Listing};
 use crate::package::manifest::{Cover, Manifest, ManifestFile};
 use crate::package::names::{self, ARTICLE};
 use crate::problem::Problem;
@@ -14,11 +13,8 @@ use crate::{files, limits, text};
 /// The body of a folder or Markdown file as the targets would show it, and its title if it has one.
 /// Without a title of its own, a leading H1 stays in the body.
 pub fn body(path: &Path) -> Result<(Document, Option<String>), Problem> {
-    let unreadable = |error: io::Error| {
-        Problem::new(error.to_string(), "Name an article's folder or a Markdown file")
-    };
     let (file, keys) = if path.is_dir() {
-        let listing = Listing::scan(&path.canonicalize().map_err(unreadable)?)?;
+        let listing = Listing::scan(&path.canonicalize().map_err(not_an_article)?)?;
         let keys = listing
             .paths()
             .any(names::is_manifest)
@@ -30,7 +26,7 @@ pub fn body(path: &Path) -> Result<(Document, Option<String>), Problem> {
     } else {
         (path.to_owned(), Manifest::default())
     };
-    let bytes = files::read(&file, limits::ARTICLE_BYTES).map_err(unreadable)?;
+    let bytes = files::read(&file, limits::ARTICLE_BYTES).map_err(not_an_article)?;
     let mut document = text::decode(&bytes)
         .and_then(|text| document::parse(&text))
         .map_err(|problem| problem.in_file(&file))?;
@@ -42,11 +38,8 @@ pub fn body(path: &Path) -> Result<(Document, Option<String>), Problem> {
         Some(Cover::File(src)) => Some(src),
         _ => document.front.cover.clone(),
     };
-    let file_of = |src: &str| {
-        crate::package::listing::spellings(src)
-            .unwrap_or_else(|_| vec![src.to_owned()])
-            .swap_remove(0)
-    };
+    let file_of =
+        |src: &str| listing::spellings(src).unwrap_or_else(|_| vec![src.to_owned()]).swap_remove(0);
     document.drop_leading_picture(|src| cover.as_deref().map(file_of) == Some(file_of(src)));
     for wanted in keys.illustrations.iter().flatten() {
         if let Some(src) = &wanted.file {

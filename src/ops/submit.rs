@@ -8,13 +8,13 @@ use std::{fs, io, thread};
 use super::gather::{self, Reach};
 use super::office::{Host, Office};
 use super::status::{self, Status};
-use crate::article::{self, prepare};
+use crate::article::{self, validate};
 use crate::cx::Cancel;
 use crate::desk::Desk;
-use crate::desk::index::Entry;
 use crate::engine::{Hub, Mode};
 use crate::files::Doing;
 use crate::hash::Digest;
+use crate::intake::has_had;
 use crate::intake::seal::Seal;
 use crate::intake::status::{DropStatus, Waiting, describe};
 use crate::package::edits::Seen;
@@ -41,13 +41,14 @@ pub fn submit(desk: &Desk, path: &Path, reach: Reach) -> Result<Submitted, Probl
     fs::create_dir_all(&inbox).doing("create", &inbox).map_err(unwritable)?;
     let gathered = gather::gather(path, &inbox, reach)?;
     let source = gathered.source()?;
+    source.manifest.refuse_other_kinds().map_err(|problem| gathered.locate(problem))?;
     // A draft need not be sound yet.
     if source.document.front.private.is_none() {
-        prepare::validate(desk, &source)
-            .and_then(|()| prepare::inspect_pictures(&source))
+        validate::keys_and_text(desk, &source)
+            .and_then(|()| validate::pictures_are_whole(&source))
             .map_err(|problem| gathered.locate(problem))?;
     }
-    let inputs = Seen::default().in_listing(&source.listing, &source.manifest)?.inputs();
+    let inputs = source.inputs(&Seen::default())?;
     let folder = gathered.folder.path();
     let place = || {
         durable::write(&folder.join(SEAL), Seal::text_for(&source.listing)?)?;
@@ -120,15 +121,15 @@ fn package_of(desk: &Desk, drop: &Submitted) -> Result<String, Box<Waiting>> {
     let found = match drop.inputs {
         None => named.filter(|_| has_left),
         Some(inputs) => {
-            let has_inputs = |entry: &Entry| {
-                entry.identity.as_ref().is_some_and(|identity| identity.inputs.contains(&inputs))
-            };
             let search = || {
                 let entries = status::entries(&desk.with_index_unread()).ok()?;
-                entries.into_iter().find(|entry| has_inputs(entry)).map(|entry| entry.id.clone())
+                entries
+                    .into_iter()
+                    .find(|entry| has_had(entry, inputs))
+                    .map(|entry| entry.id.clone())
             };
             named
-                .filter(|id| has_inputs(&status::entry(desk, id)))
+                .filter(|id| has_had(&status::entry(desk, id), inputs))
                 .or_else(|| has_left.then(search)?)
         }
     };

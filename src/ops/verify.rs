@@ -6,9 +6,10 @@ use std::path::Path;
 use url::Url;
 
 use super::office::Host;
-use super::{adopt, render};
+use super::{borrow, render};
 use crate::article::check;
 use crate::article::publish::Outlet;
+use crate::article::route::lanes;
 use crate::cx::Cx;
 use crate::desk::Desk;
 use crate::desk::lock::Lock;
@@ -25,8 +26,8 @@ pub fn package(
     cx: &Cx,
 ) -> Result<BTreeMap<Target, Report>, Stop> {
     let local = host.serve(desk)?;
-    let _browser = Lock::new(desk, crate::article::route::lanes::BROWSER).wait("verify", cx)?;
-    adopt::with_package(desk, id, cx, |package| {
+    let _browser = Lock::new(desk, lanes::BROWSER).wait("verify", cx)?;
+    borrow::with_package(desk, id, cx, |package| {
         let targets: Vec<_> = Target::ALL
             .into_iter()
             .filter(|target| package.progress.urls.contains_key(target.name()))

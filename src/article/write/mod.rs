@@ -12,9 +12,9 @@ use std::time::Duration;
 use self::fill::Gaps;
 pub use self::notebook::{Filled, Notebook};
 pub use self::scribe::{Scribe, Verdict};
-use super::illustrate;
 use super::route::Task;
 use super::source::Source;
+use super::{illustrate, validate};
 use crate::cx::Cx;
 use crate::desk::Desk;
 use crate::desk::settings::production;
@@ -42,7 +42,7 @@ pub fn is_needed(desk: &Desk, package: &Package, source: &Source) -> bool {
 pub fn run(desk: &Desk, package: &mut Package, cx: &Cx) -> Result<(), Stop> {
     let mut source = Source::read(package.folder())?;
     // The files or the settings may have changed since `prepare`.
-    super::prepare::validate(desk, &source)?;
+    validate::keys_and_text(desk, &source)?;
     let Some(settings) = &desk.settings().llm else { return Ok(()) };
     if let (None, Some(brief)) = (&source.markdown, &source.keys.brief) {
         let needed = source.keys.illustrations.iter().flatten().map(|it| it.chapter).max();

@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::compose::Draft;
+use crate::package::names::GENERATED;
 use crate::record;
 use crate::services::llm::Call;
 
@@ -57,5 +58,5 @@ impl Notebook {
 }
 
 fn path(folder: &Path) -> PathBuf {
-    folder.join("generated/text.json")
+    folder.join(GENERATED).join("text.json")
 }

@@ -46,7 +46,7 @@ pub fn copy_file(desk: &Desk, sample: &Sample, path: &str) -> Response {
 }
 
 /// A target's copy as a page, which expects its pictures beside it.
-pub fn copy_page(desk: &Desk, sample: &Sample, target: Target) -> Result<String, Problem> {
+fn copy_page(desk: &Desk, sample: &Sample, target: Target) -> Result<String, Problem> {
     let Sample { heading, document, pictures, .. } = sample;
     let rendered = || {
         let pictures = pictures.iter().map(|(src, picture)| (src.clone(), blog::beside(picture)));

@@ -16,7 +16,7 @@ use minijinja::value::{Serde, Value};
 use minijinja::{Environment, context};
 use parking_lot::Mutex;
 
-pub use self::copy::{copy_address, copy_file, copy_page};
+pub use self::copy::{copy_address, copy_file};
 use super::access;
 use crate::desk::Desk;
 use crate::ops::preview::{Preview, View};

@@ -2,7 +2,6 @@
 
 mod sample;
 
-use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -43,10 +42,7 @@ pub struct View {
 impl Preview {
     /// Starts to follow `path`, which must exist.
     pub fn new(desk: Desk, path: &Path) -> Result<Self, Problem> {
-        path.metadata().map_err(|error: io::Error| {
-            Problem::new(error.to_string(), "Name an article's folder or a Markdown file")
-                .in_file(path)
-        })?;
+        path.metadata().map_err(|error| gather::not_an_article(error).in_file(path))?;
         let view = View { version: Digest::of(""), desk, report: Arc::default(), sample: None };
         Ok(Self { path: path.to_owned(), sampler: Sampler::default(), view })
     }
