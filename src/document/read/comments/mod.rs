@@ -3,6 +3,10 @@
 //! CommonMark would publish one that starts within a paragraph and runs past its end. Marks that
 //! could as well be text are refused: one guess would lose words, and the other would leak them.
 
+mod pair;
+mod sentence;
+
+use self::pair::Pair;
 use super::source::{self, Edit, Source};
 use crate::document::Remark;
 use crate::limits;
@@ -85,52 +89,4 @@ fn find(
         }
     }
     Ok(true)
-}
-
-/// An opening mark and the closing one that follows it, as offsets in a text.
-struct Pair<'a> {
-    text: &'a str,
-    /// Where the comment before this one ended.
-    previous: usize,
-    start: usize,
-    /// Where the closing mark starts.
-    end: usize,
-    after: usize,
-}
-
-impl Pair<'_> {
-    /// Whether two `%%` could be percentages, Jupyter's commands or parts of addresses.
-    fn may_be_percent_signs(&self) -> bool {
-        let Self { text, previous, start, end, after } = *self;
-        let (before, inside) = (&text[previous..start], &text[start + 2..end]);
-        let is_letter = |c: char| c.is_ascii_alphabetic();
-        let last_word = before.rsplit(|c: char| !c.is_ascii_graphic()).next().unwrap_or_default();
-
-        let follows_number = before.ends_with(char::is_numeric);
-        let is_in_address = last_word.contains("://") && !last_word.ends_with([')', '>']);
-        let are_commands = inside.starts_with(is_letter) && text[after..].starts_with(is_letter);
-        let is_quoted = before.ends_with(['\'', '"', '“', '「', '『', '(', '（'])
-            && inside.starts_with(['\'', '"', '”', '」', '』', ')', '）']);
-
-        let starts_line = source::margin(text, start).is_some();
-        let is_fenced = starts_line && source::ends_line(text, start + 2);
-        let is_set_apart = source::ends_line(text, after) && (starts_line || !self.spans_blocks());
-        let wanders = inside.contains('\n') && !is_fenced && !is_set_apart;
-        follows_number || is_in_address || are_commands || is_quoted || wanders
-    }
-
-    /// Whether `<!--` and `-->` each stand in the middle of a sentence, paragraphs apart.
-    fn may_be_named_tags(&self) -> bool {
-        let is_mid_line = |start, end| {
-            source::margin(self.text, start).is_none() && !source::ends_line(self.text, end)
-        };
-        self.spans_blocks()
-            && is_mid_line(self.start, self.start + "<!--".len())
-            && is_mid_line(self.end, self.after)
-    }
-
-    fn spans_blocks(&self) -> bool {
-        let is_blank = |line: &str| line.chars().all(|c| c.is_whitespace() || c == '>');
-        self.text[self.start..self.after].lines().any(is_blank)
-    }
 }
