@@ -50,7 +50,8 @@ pub fn replace_if_unchanged(path: &Path, expected: &[u8], bytes: &[u8]) -> io::R
     if !holds(path, expected) {
         return Ok(false);
     }
-    fs::set_permissions(&staged, fs::metadata(path).doing("read", path)?.permissions())?;
+    let permissions = fs::metadata(path).doing("read", path)?.permissions();
+    fs::set_permissions(&staged, permissions).doing("write", path)?;
     match exchange() {
         Ok(()) if holds(staged.path(), expected) => drop(staged),
         Ok(()) => {

@@ -99,6 +99,12 @@ impl Stamp {
         path.symlink_metadata().map(|file| Self::of(&file)).unwrap_or_default()
     }
 
+    /// A stamp that also changes with a file's path. Renaming its folder leaves its metadata alone.
+    #[must_use]
+    pub fn with_path(self, path: &str) -> Self {
+        path.bytes().map(|byte| Self(byte.into())).fold(self, Self::and)
+    }
+
     /// A stamp that changes when either does.
     #[must_use]
     pub fn and(self, other: Self) -> Self {

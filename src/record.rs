@@ -33,7 +33,8 @@ pub fn encode<T: Serialize>(record: &T) -> Vec<u8> {
     bytes
 }
 
-/// The struct in a file's bytes. The error's kind is `InvalidData`.
+/// The struct in a file's bytes. The error's kind is `InvalidData` for a damaged record, and
+/// `Unsupported` for one of a newer format.
 pub fn decode<T: DeserializeOwned>(bytes: &[u8]) -> io::Result<T> {
     let invalid = |why: String| io::Error::new(io::ErrorKind::InvalidData, why);
     let damaged = |error| invalid(format!("it is damaged ({error})"));

@@ -26,7 +26,7 @@ use self::state::State;
 use crate::clock::Clock;
 use crate::desk::lock::Held;
 use crate::desk::{Desk, audit, secrets};
-use crate::files::{Stamp, optional};
+use crate::files::{Doing, Stamp, optional};
 use crate::problem::Problem;
 use crate::stop::Stop;
 use crate::target::Target;
@@ -131,7 +131,7 @@ impl Package {
         name: &str,
         destination: &str,
     ) -> Result<ReceiptFile<Memo>, Stop> {
-        let relative = format!("{}/{name}.json", receipt::FOLDER);
+        let relative = receipt::path(name);
         restore_if_missing(&self.folder, &relative).map_err(Stop::Handover)?;
         let receipt = read_record(&self.folder, &relative).map_err(Stop::Handover)?;
         let blank = || Receipt { destination: destination.to_owned(), ..Receipt::default() };
@@ -180,7 +180,7 @@ pub fn may_be_public(package: &Package) -> bool {
 pub fn claims(folder: &Path) -> Vec<String> {
     let claim = |target: Target| {
         let receipt: Receipt<IgnoredAny> =
-            record::read(&folder.join(format!("{}/{target}.json", receipt::FOLDER))).ok()??;
+            record::read(&folder.join(receipt::path(target.name()))).ok()??;
         Some(format!("{target}:{}", receipt.remote_id?))
     };
     Target::ALL.into_iter().filter_map(claim).collect()
@@ -196,8 +196,8 @@ pub fn stamp(folder: &Path) -> Stamp {
 
 /// The ids of the packages of a desk, in no order.
 pub fn ids(desk: &Desk) -> io::Result<Vec<String>> {
-    let mut ids = Vec::new();
-    for entry in optional(fs::read_dir(desk.packages()))?.into_iter().flatten() {
+    let (packages, mut ids) = (desk.packages(), Vec::new());
+    for entry in optional(fs::read_dir(&packages)).doing("read", &packages)?.into_iter().flatten() {
         let entry = entry?;
         if let Ok(id) = entry.file_name().into_string()
             && entry.file_type()?.is_dir()

@@ -13,6 +13,11 @@ use crate::record;
 /// The folder's name.
 pub const FOLDER: &str = "receipts";
 
+/// Where the receipt `name` lies within its package.
+pub(super) fn path(name: &str) -> String {
+    format!("{FOLDER}/{name}.json")
+}
+
 /// The record of one outside effect. `Memo` is whatever else that effect has to remember.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(bound(deserialize = "Memo: Deserialize<'de> + Default"))]

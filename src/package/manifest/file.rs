@@ -1,14 +1,17 @@
 //! The manifest as a file that people and the desk both write.
 
 use std::collections::BTreeMap;
+use std::fs::File;
 use std::io;
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use jiff::Timestamp;
 use serde::Deserialize;
 
 use super::{Manifest, Rev};
-use crate::files::read_beneath;
+use crate::files::{Doing, read_beneath};
 use crate::hash::Digest;
 use crate::package::names::{self, Role};
 use crate::package::state::{Command, State};
@@ -85,11 +88,7 @@ impl ManifestFile {
 
     /// Who saved it last, as far as its owner tells.
     pub fn saved_by(&self) -> String {
-        let owner = self
-            .folder
-            .join(&self.name)
-            .metadata()
-            .map(|file| std::os::unix::fs::MetadataExt::uid(&file));
+        let owner = self.folder.join(&self.name).metadata().map(|file| file.uid());
         match owner {
             Ok(uid) if uid != rustix::process::geteuid().as_raw() => format!("user {uid}"),
             _ => std::env::var("USER").unwrap_or_else(|_| "the owner".into()),
@@ -217,8 +216,10 @@ impl ManifestFile {
 
     /// Changes the file's time, which has a running desk look at the package.
     pub fn touch(&self) -> io::Result<()> {
-        std::fs::File::open(self.folder.join(&self.name))?
-            .set_modified(std::time::SystemTime::now())
+        let path = self.folder.join(&self.name);
+        File::open(&path)
+            .and_then(|file| file.set_modified(SystemTime::now()))
+            .doing("touch", &path)
     }
 
     /// `text` with the byte-order mark, if the file had one.

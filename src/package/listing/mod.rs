@@ -1,18 +1,22 @@
-//! The files in a drop or a package, and which of them a reference in the text means.
+//! The files in a drop or a package.
+
+mod reference;
 
 use std::collections::BTreeMap;
+use std::fs::Metadata;
 use std::io;
 use std::path::{Path, PathBuf};
 
 use indicatif::BinaryBytes;
 use unicode_normalization::UnicodeNormalization;
-use walkdir::WalkDir;
+use walkdir::{DirEntry, WalkDir};
 
+pub use self::reference::{Unresolved, spellings};
 use super::names::{self, Role};
 use crate::files::{Stamp, open_beneath, read_beneath};
 use crate::hash::Digest;
 use crate::problem::Problem;
-use crate::{limits, text};
+use crate::{durable, limits};
 
 /// The author's files in a folder, and what else was found there.
 #[derive(Debug, Clone, Default)]
@@ -45,37 +49,17 @@ impl Listing {
             .into_iter();
         let mut seen = 0;
         while let Some(entry) = entries.next() {
-            let (entry, metadata) =
-                match entry.and_then(|entry| entry.metadata().map(|metadata| (entry, metadata))) {
-                    Ok(found) => found,
-                    // A sender's temporary file can be renamed between the listing and the look at it.
-                    Err(error)
-                        if error.depth() > 0
-                            && error
-                                .io_error()
-                                .is_some_and(|io| io.kind() == io::ErrorKind::NotFound) =>
-                    {
-                        listing
-                            .unsettled
-                            .push(("a file that was just renamed".into(), Role::InTransit));
-                        continue;
-                    }
-                    Err(error) => {
-                        return Err(Problem::new(
-                            error.to_string(),
-                            "Make it readable by the desk's user",
-                        ));
-                    }
-                };
+            let Some((entry, metadata)) = look_at(entry)? else {
+                listing.unsettled.push(("a file that was just renamed".into(), Role::InTransit));
+                continue;
+            };
             let relative = entry.path().strip_prefix(folder).unwrap_or(entry.path());
             let path = relative.to_string_lossy().into_owned();
-            let refuse =
-                |what: String, remedy: &str| Err(Problem::new(what, remedy).in_file(&path));
             seen += 1;
             if seen > limits::DROP_FILES {
-                return refuse(
-                    format!("the folder holds more than {} files", limits::DROP_FILES),
-                    "Send only the article and its pictures",
+                let what = format!("the folder holds more than {} files", limits::DROP_FILES);
+                return Err(
+                    Problem::new(what, "Send only the article and its pictures").in_file(path)
                 );
             }
             let role = names::role(&entry.file_name().to_string_lossy());
@@ -83,39 +67,33 @@ impl Listing {
                 if metadata.is_dir() {
                     entries.skip_current_dir();
                 }
-                match role {
-                    Role::Litter => {}
-                    Role::Content | Role::Hidden => listing.disregarded.push(path),
-                    Role::InTransit | Role::Conflict => {
-                        listing.stamp = listing.stamp.and(Stamp::of(&metadata));
-                        listing.unsettled.push((path, role));
-                    }
-                }
-            } else if metadata.is_symlink() {
-                return refuse(
-                    "this is a symbolic link".into(),
-                    "Put the file itself in its place",
-                );
-            } else if relative.to_str().is_none() {
-                return refuse("the name is not Unicode".into(), "Rename it");
-            } else if entry.depth() > limits::FOLDER_DEPTH {
-                return refuse(
-                    format!("folders are nested more than {} deep", limits::FOLDER_DEPTH),
-                    "Move it up",
-                );
+                listing.set_aside(path, role, &metadata);
+            } else if let Some(problem) = unfit(relative, &metadata) {
+                return Err(problem.in_file(path));
             } else if metadata.is_file() {
-                listing.add(&path, &metadata).map_err(|problem| problem.in_file(&path))?;
-            } else if !metadata.is_dir() {
-                return refuse("this is not a regular file".into(), "Remove it");
+                listing.add(&path, &metadata).map_err(|problem| problem.in_file(path))?;
             }
         }
         Ok(listing)
     }
 
-    fn add(&mut self, path: &str, metadata: &std::fs::Metadata) -> Result<(), Problem> {
-        self.stamp = self.stamp.and(Stamp::of(metadata));
+    /// Notes something that is not among the author's files.
+    fn set_aside(&mut self, path: String, role: Role, metadata: &Metadata) {
+        match role {
+            Role::Litter => {}
+            Role::Content | Role::Hidden => self.disregarded.push(path),
+            Role::InTransit | Role::Conflict => {
+                self.stamp = self.stamp.and(Stamp::of(metadata));
+                self.unsettled.push((path, role));
+            }
+        }
+    }
+
+    fn add(&mut self, path: &str, metadata: &Metadata) -> Result<(), Problem> {
+        let stamp = Stamp::of(metadata).with_path(path);
+        self.stamp = self.stamp.and(stamp);
         if !names::is_manifest(path) {
-            self.content_stamp = self.content_stamp.and(Stamp::of(metadata));
+            self.content_stamp = self.content_stamp.and(stamp);
         }
         self.bytes += metadata.len();
         if metadata.len() > limits::FILE_BYTES {
@@ -171,7 +149,7 @@ impl Listing {
     /// Copies the author's files into `folder`, under their names in composed form.
     pub fn copy_to(&self, folder: &Path) -> io::Result<()> {
         self.paths().try_for_each(|path| {
-            crate::durable::write(&folder.join(path), self.read(path, limits::FILE_BYTES)?)
+            durable::write(&folder.join(path), self.read(path, limits::FILE_BYTES)?)
         })
     }
 
@@ -194,76 +172,35 @@ impl Listing {
     fn on_disk<'a>(&'a self, path: &'a str) -> &'a str {
         self.files.get(path).map_or(path, String::as_str)
     }
+}
 
-    /// The file that a reference means. A leading `/` is the top of the folder, and a bare name may
-    /// be anywhere in it, as in Obsidian. Letter case and composition matter only between two files.
-    pub fn resolve(&self, reference: &str) -> Result<&str, Unresolved> {
-        let spellings = spellings(reference)?;
-        if let Some((path, _)) =
-            spellings.iter().find_map(|spelling| self.files.get_key_value(spelling))
-        {
-            return Ok(path);
-        }
-        let folded: Vec<_> = spellings.iter().map(|spelling| text::fold(spelling)).collect();
-        let whole: fn(&str) -> &str = |path| path;
-        let last_part: fn(&str) -> &str = |path| path.rsplit('/').next().unwrap_or(path);
-        for part in [whole, last_part] {
-            match self
-                .paths()
-                .filter(|path| folded.contains(&text::fold(part(path))))
-                .collect::<Vec<_>>()[..]
-            {
-                [] => {}
-                [path] => return Ok(path),
-                [first, second, ..] => {
-                    return Err(Unresolved::Ambiguous(first.to_owned(), second.to_owned()));
-                }
-            }
-        }
-        Err(if spellings.iter().any(|path| names::is_record(path)) {
-            Unresolved::Reserved
-        } else {
-            Unresolved::Missing
-        })
+/// An entry with its metadata, or `None` if it has gone since its folder was listed, as a sender's
+/// temporary file does.
+fn look_at(entry: walkdir::Result<DirEntry>) -> Result<Option<(DirEntry, Metadata)>, Problem> {
+    let has_gone = |error: &walkdir::Error| {
+        error.depth() > 0 && error.io_error().is_some_and(|io| io.kind() == io::ErrorKind::NotFound)
+    };
+    match entry.and_then(|entry| entry.metadata().map(|metadata| (entry, metadata))) {
+        Ok(found) => Ok(Some(found)),
+        Err(error) if has_gone(&error) => Ok(None),
+        Err(error) => Err(Problem::new(error.to_string(), "Make it readable by the desk's user")),
     }
 }
 
-/// Why a reference means no file.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Unresolved {
-    /// There is no such file, or not yet.
-    Missing,
-    /// It leads out of the folder.
-    Outside,
-    /// It lies in a folder that the desk keeps for its records.
-    Reserved,
-    /// It fits these two files.
-    Ambiguous(String, String),
-}
-
-/// The paths within a folder that a reference may stand for: percent-decoded without its query or
-/// fragment, and as written.
-pub fn spellings(reference: &str) -> Result<Vec<String>, Unresolved> {
-    let bare = reference.split(['?', '#']).next().unwrap_or(reference);
-    let decoded = percent_encoding::percent_decode_str(bare).decode_utf8_lossy();
-    let within = |written: &str| {
-        if written.starts_with("file:")
-            || written.starts_with("~/")
-            || written.get(1..3).is_some_and(|drive| matches!(drive, ":\\" | ":/"))
-        {
-            return Err(Unresolved::Outside);
-        }
-        let mut parts = Vec::new();
-        for part in written.split(['/', '\\']).filter(|part| !matches!(*part, "" | ".")) {
-            if part == ".." {
-                parts.pop().ok_or(Unresolved::Outside)?;
-            } else {
-                parts.push(part);
-            }
-        }
-        Ok(parts.join("/").nfc().collect())
-    };
-    [&decoded, reference].into_iter().map(within).collect()
+/// Why a package cannot hold this, if it cannot.
+fn unfit(relative: &Path, metadata: &Metadata) -> Option<Problem> {
+    if metadata.is_symlink() {
+        Some(Problem::new("this is a symbolic link", "Put the file itself in its place"))
+    } else if relative.to_str().is_none() {
+        Some(Problem::new("the name is not Unicode", "Rename it"))
+    } else if relative.components().count() > limits::FOLDER_DEPTH {
+        let what = format!("folders are nested more than {} deep", limits::FOLDER_DEPTH);
+        Some(Problem::new(what, "Move it up"))
+    } else if !metadata.is_file() && !metadata.is_dir() {
+        Some(Problem::new("this is not a regular file", "Remove it"))
+    } else {
+        None
+    }
 }
 
 #[cfg(test)]
@@ -273,7 +210,7 @@ mod tests {
     fn listing_of(paths: &[&str]) -> Listing {
         let folder = tempfile::tempdir().unwrap();
         for path in paths {
-            crate::durable::write(&folder.path().join(path), "x").unwrap();
+            durable::write(&folder.path().join(path), "x").unwrap();
         }
         Listing::scan(folder.path()).unwrap()
     }
@@ -294,6 +231,16 @@ mod tests {
         assert_eq!(listing.resolve("a/../../a/x.png"), Err(Unresolved::Outside));
         assert_eq!(listing.resolve("%2e%2e/x.png"), Err(Unresolved::Outside));
         assert_eq!(listing.resolve("c/x.png"), Err(Unresolved::Missing));
+    }
+
+    #[test]
+    fn renaming_a_folder_changes_the_stamps() {
+        let folder = tempfile::tempdir().unwrap();
+        durable::write(&folder.path().join("img/a.png"), "x").unwrap();
+        let before = Listing::scan(folder.path()).unwrap();
+        std::fs::rename(folder.path().join("img"), folder.path().join("images")).unwrap();
+        let after = Listing::scan(folder.path()).unwrap();
+        assert!(before.stamp != after.stamp && before.content_stamp != after.content_stamp);
     }
 
     #[test]
