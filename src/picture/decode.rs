@@ -6,7 +6,7 @@ use std::io::Cursor;
 use image::metadata::Orientation;
 use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, Limits};
 
-use super::{Format, Info, container, svg};
+use super::{Format, Info, WEB_BYTES, container, svg};
 use crate::limits;
 use crate::problem::Problem;
 
@@ -58,10 +58,15 @@ pub(super) fn open(file: &[u8]) -> Result<Picture, Problem> {
     Ok(Picture {
         format,
         pixels,
-        profile: profile.filter(|profile| profile.get(16..20) == Some(b"RGB ")),
+        profile: profile.filter(|profile| is_worth_keeping(profile)),
         bare: portable.then_some(walked.bare),
         animated: walked.animated,
     })
+}
+
+/// Whether a colour profile describes RGB pixels, and leaves room for them in a published file.
+fn is_worth_keeping(profile: &[u8]) -> bool {
+    profile.get(16..20) == Some(b"RGB ") && profile.len() <= WEB_BYTES / 2
 }
 
 /// Room for the largest picture allowed, at 16 bits a channel.

@@ -131,6 +131,13 @@ fn a_photograph_is_turned_upright_and_keeps_only_its_colour_profile() {
 }
 
 #[test]
+fn a_colour_profile_that_no_shrinking_could_make_room_for_is_dropped() {
+    let profile = [&[0; 16][..], b"RGB ", &vec![0; WEB_BYTES]].concat();
+    let web = for_web(&photograph(Orientation::NoTransforms, &profile)).unwrap();
+    assert!(web.width == 64 && web.bytes.len() < WEB_BYTES, "{web:?}");
+}
+
+#[test]
 fn a_light_file_loses_its_metadata_and_is_not_encoded_again() {
     let png = |exif: Option<Vec<u8>>| {
         let mut file = Vec::new();
