@@ -148,6 +148,8 @@ fn explain(error: &serde_yaml::Error, source: &str) -> Problem {
     let near: String = source.lines().skip(line.unwrap_or(1).saturating_sub(2)).take(2).collect();
     let remedy = if what.contains("duplicate") {
         "Keep one of the two"
+    } else if what.ends_with(" items") {
+        "Shorten the list"
     } else if what.contains("` is not a ") {
         "Correct that value"
     } else if near.contains(['：', '\u{3000}']) {

@@ -15,7 +15,7 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::de::{self, Deserializer, SeqAccess, Visitor};
 use serde::{Deserialize, Serialize, Serializer};
 
-use crate::text;
+use crate::{limits, text};
 
 /// Reads any scalar as text and parses it. Failing inside the visitor keeps the value's line.
 pub fn parsed<'de, T, D>(deserializer: D) -> Result<T, D::Error>
@@ -63,6 +63,9 @@ impl<T: FromStr<Err: fmt::Display> + PartialEq> List<T> {
             let item = item.parse().map_err(E::custom)?;
             if !self.0.contains(&item) {
                 self.0.push(item);
+            }
+            if self.0.len() > limits::LIST_ITEMS {
+                return Err(E::custom(format!("more than {} items", limits::LIST_ITEMS)));
             }
         }
         Ok(self)
@@ -196,7 +199,10 @@ impl FromStr for When {
         let strict = |text: &str| {
             let pieces = jiff::fmt::temporal::Pieces::parse(text).ok()?;
             let civil = pieces.date().to_datetime(pieces.time().unwrap_or_default());
-            Some(Self { civil, offset: pieces.to_numeric_offset() })
+            let offset = pieces.to_numeric_offset();
+            // A zone that is only named, as in `[Asia/Tokyo]`, must not pass for the desk's own.
+            (offset.is_some() || pieces.time_zone_annotation().is_none())
+                .then_some(Self { civil, offset })
         };
         let year_first = |text: &str| {
             let parts = YEAR_FIRST.captures(text)?;
@@ -279,6 +285,7 @@ mod tests {
         }
         assert!(read("01/05/2027").is_err());
         assert!(read("2027-02-30").is_err());
+        assert!(read("2027-01-05T07:00[America/New_York]").is_err());
     }
 
     #[test]
@@ -286,6 +293,17 @@ mod tests {
         let read = |text| serde_yaml::from_str::<List<String>>(text).unwrap().0;
         assert_eq!(read("AI, 自動化、2027"), ["AI", "自動化", "2027"]);
         assert_eq!(read("[AI, 自動化, 2027, AI]"), ["AI", "自動化", "2027"]);
+    }
+
+    #[test]
+    fn an_endless_list_is_refused() {
+        let items: Vec<_> = (0..=limits::LIST_ITEMS).map(|item| item.to_string()).collect();
+        let source = format!("tags: {}", items.join(","));
+        let read = crate::yaml::read::<std::collections::BTreeMap<String, List<String>>>(&source);
+        assert_eq!(
+            read.unwrap_err().to_string(),
+            "line 1: tags: more than 5000 items. Shorten the list"
+        );
     }
 
     #[test]
