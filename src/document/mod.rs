@@ -46,6 +46,8 @@ pub struct Remark {
 }
 
 impl Remark {
+    const UNCLOSED_BLOCK: &str = "a `:::` block is never closed, and takes in all that follows";
+
     /// A remark on a line.
     pub fn new(line: usize, what: impl Into<String>) -> Self {
         Self { line, what: what.into() }

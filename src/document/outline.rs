@@ -1,7 +1,7 @@
 //! What can be asked of a document: its pictures, links, chapters and words.
 
 use super::walk::descend;
-use super::{Block, BlockKind, Document, Figure, Heading, Inline, chars, flatten, text_of};
+use super::{Block, BlockKind, Document, Figure, Heading, Inline, Remark, chars, flatten, text_of};
 use crate::text;
 
 /// A reference to a picture.
@@ -147,6 +147,12 @@ impl Document {
     pub fn unclosed_fence(&self) -> Option<usize> {
         let is_unclosed = |block: &&Block| matches!(&block.kind, BlockKind::Code(c) if c.unclosed);
         self.all_blocks().into_iter().find(is_unclosed).map(|block| block.line)
+    }
+
+    /// The line of a `:::` block that was never closed.
+    pub fn unclosed_block(&self) -> Option<usize> {
+        let remark = self.remarks.iter().find(|remark| remark.what == Remark::UNCLOSED_BLOCK);
+        remark.map(|remark| remark.line)
     }
 
     /// Runs of the body's text that every target shows unchanged, in reading order.

@@ -22,13 +22,31 @@ pub(super) fn descend<'a>(blocks: impl IntoIterator<Item = &'a Block>) -> Vec<&'
     all
 }
 
+/// Matches the kinds of block that hold one sequence of blocks, however it is borrowed.
+macro_rules! with_body {
+    ($body:ident) => {
+        BlockKind::Quote($body)
+            | BlockKind::Callout(Callout { body: $body, .. })
+            | BlockKind::Details(Details { body: $body, .. })
+    };
+}
+
+/// Matches the kinds of block that hold one run of text, however it is borrowed.
+macro_rules! with_run {
+    ($run:ident) => {
+        BlockKind::Paragraph($run)
+            | BlockKind::Heading(Heading { text: $run, .. })
+            | BlockKind::Callout(Callout { title: $run, .. })
+            | BlockKind::Details(Details { summary: $run, .. })
+            | BlockKind::Figure(Figure { caption: $run, .. })
+    };
+}
+
 impl Block {
     /// The sequences of blocks directly inside this one: a quote's body, or each item of a list.
     pub fn bodies(&self) -> Vec<&Vec<Block>> {
         match &self.kind {
-            BlockKind::Quote(body)
-            | BlockKind::Callout(Callout { body, .. })
-            | BlockKind::Details(Details { body, .. }) => vec![body],
+            with_body!(body) => vec![body],
             BlockKind::List(list) => list.items.iter().map(|item| &item.blocks).collect(),
             _ => Vec::new(),
         }
@@ -37,9 +55,7 @@ impl Block {
     /// [`Self::bodies`], to change.
     pub fn bodies_mut(&mut self) -> Vec<&mut Vec<Block>> {
         match &mut self.kind {
-            BlockKind::Quote(body)
-            | BlockKind::Callout(Callout { body, .. })
-            | BlockKind::Details(Details { body, .. }) => vec![body],
+            with_body!(body) => vec![body],
             BlockKind::List(list) => list.items.iter_mut().map(|item| &mut item.blocks).collect(),
             _ => Vec::new(),
         }
@@ -48,11 +64,7 @@ impl Block {
     /// This block's own running text: a paragraph's, a title, a caption, or each cell of a table.
     pub fn runs(&self) -> Vec<&Vec<Inline>> {
         match &self.kind {
-            BlockKind::Paragraph(text)
-            | BlockKind::Heading(Heading { text, .. })
-            | BlockKind::Callout(Callout { title: text, .. })
-            | BlockKind::Details(Details { summary: text, .. })
-            | BlockKind::Figure(Figure { caption: text, .. }) => vec![text],
+            with_run!(run) => vec![run],
             BlockKind::Table(table) => {
                 table.head.iter().chain(table.rows.iter().flatten()).collect()
             }
@@ -63,11 +75,7 @@ impl Block {
     /// [`Self::runs`], to change.
     pub fn runs_mut(&mut self) -> Vec<&mut Vec<Inline>> {
         match &mut self.kind {
-            BlockKind::Paragraph(text)
-            | BlockKind::Heading(Heading { text, .. })
-            | BlockKind::Callout(Callout { title: text, .. })
-            | BlockKind::Details(Details { summary: text, .. })
-            | BlockKind::Figure(Figure { caption: text, .. }) => vec![text],
+            with_run!(run) => vec![run],
             BlockKind::Table(table) => {
                 table.head.iter_mut().chain(table.rows.iter_mut().flatten()).collect()
             }
@@ -89,6 +97,11 @@ impl Inline {
             Self::Break => "\n".into(),
             _ => "".into(),
         }
+    }
+
+    /// Whether it ends a line of the source.
+    pub fn ends_line(&self) -> bool {
+        matches!(self, Self::Wrap { .. } | Self::Break)
     }
 
     /// The text inside a style or a link.
@@ -220,7 +233,7 @@ pub fn trim(run: &mut Vec<Inline>) {
 pub(super) fn is_blank(inline: &Inline) -> bool {
     match inline {
         Inline::Text(words) => words.trim_start_matches(' ').is_empty(),
-        other => matches!(other, Inline::Wrap { .. } | Inline::Break),
+        other => other.ends_line(),
     }
 }
 

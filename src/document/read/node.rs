@@ -2,7 +2,7 @@
 
 use super::address;
 use crate::document::walk::{is_blank, trim};
-use crate::document::{Block, BlockKind, Inline, Link, Picture, Remark, Style};
+use crate::document::{Block, BlockKind, Inline, Link, Picture, Remark, Style, run_together};
 use crate::text;
 
 /// A block, or running text with its line.
@@ -45,7 +45,7 @@ pub fn into_blocks(nodes: Vec<Node>) -> Vec<Block> {
 /// The nodes as running text: each block becomes a line of it.
 pub fn into_run(nodes: Vec<Node>) -> Vec<Inline> {
     if nodes.iter().any(|node| matches!(node, Node::Block(_))) {
-        return crate::document::run_together(into_blocks(nodes));
+        return run_together(into_blocks(nodes));
     }
     let mut run = Vec::with_capacity(nodes.len());
     for node in nodes {

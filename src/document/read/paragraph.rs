@@ -69,12 +69,11 @@ pub fn split(run: Vec<Inline>, line: usize, cards: bool, remarks: &mut Vec<Remar
 }
 
 fn lines(run: Vec<Inline>, mut number: usize) -> Vec<Line> {
-    let is_end = |inline: &Inline| matches!(inline, Inline::Wrap { .. } | Inline::Break);
     let (mut lines, mut current) = (Vec::new(), Vec::new());
     for inline in run {
-        if is_end(&inline) {
+        if inline.ends_line() {
             let run = std::mem::take(&mut current);
-            let length = 1 + flatten(&run).filter(|inner| is_end(inner)).count();
+            let length = 1 + flatten(&run).filter(|inner| inner.ends_line()).count();
             lines.push(Line { number, run, end: Some(inline) });
             number += length;
         } else {
@@ -88,11 +87,15 @@ fn lines(run: Vec<Inline>, mut number: usize) -> Vec<Line> {
 /// Whether a line is the middle of an English sentence that happened to be wrapped around it.
 fn is_in_sentence(before: Option<&Vec<Inline>>, after: Option<&Line>) -> bool {
     let leads_in = |c: char| c.is_ascii_lowercase() || c == ',';
-    before.is_some_and(|run| matches!(&run[..], [.., Inline::Text(words), Inline::Wrap { .. }] if words.is_ascii() && words.ends_with(leads_in)))
-        || after.is_some_and(|line| {
-            matches!(&line.run[..], [Inline::Text(words), ..]
-                if words.is_ascii() && words.starts_with(leads_in) && !address::is_web(words))
-        })
+    let is_led_into = before.is_some_and(|run| {
+        matches!(&run[..], [.., Inline::Text(words), Inline::Wrap { .. }]
+            if words.is_ascii() && words.ends_with(leads_in))
+    });
+    let is_carried_on = after.is_some_and(|line| {
+        matches!(&line.run[..], [Inline::Text(words), ..]
+            if words.is_ascii() && words.starts_with(leads_in) && !address::is_web(words))
+    });
+    is_led_into || is_carried_on
 }
 
 fn lone_address(run: &[Inline]) -> Option<String> {

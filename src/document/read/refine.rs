@@ -49,7 +49,7 @@ fn callout(body: &mut Vec<Block>) -> Option<BlockKind> {
     let name: String = letters.next()?.to_uppercase().chain(letters).collect();
     *first = rest.strip_prefix(['-', '+']).unwrap_or(rest).into();
 
-    let end = run.iter().position(|inline| matches!(inline, Inline::Wrap { .. } | Inline::Break));
+    let end = run.iter().position(Inline::ends_line);
     let mut title: Vec<_> = run.drain(..end.unwrap_or(run.len())).collect();
     *line += 1 + flatten(&title).filter(|inline| matches!(inline, Inline::Wrap { .. })).count();
     trim(&mut title);

@@ -2,8 +2,8 @@
 //!
 //! Browsers draw a gap for it even between two kanji, where the author meant none.
 
-use crate::document::Inline;
 use crate::document::chars::{is_punctuation, is_unspaced};
+use crate::document::{Inline, Link};
 
 /// Takes the space out of each wrap that falls within Japanese text or beside its punctuation.
 pub fn settle(run: &mut [Inline]) {
@@ -18,7 +18,7 @@ fn visit<'a>(run: &'a mut [Inline], last: &mut Option<char>, waiting: &mut Vec<&
                 waiting.push(space);
                 continue;
             }
-            Inline::Styled(_, text) | Inline::Link(crate::document::Link { text, .. }) => {
+            Inline::Styled(_, text) | Inline::Link(Link { text, .. }) => {
                 visit(text, last, waiting);
                 continue;
             }

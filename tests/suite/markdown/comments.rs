@@ -81,3 +81,12 @@ fn marks_that_may_not_be_a_comment_are_refused_with_both_lines() {
         assert!(problem.what.contains(&format!("on line {last_line} ")), "{text}: {problem}");
     }
 }
+
+#[test]
+fn hidden_rows_of_a_table_are_never_published() {
+    let table = html(
+        "<table><tr><td>shown<tr hidden><td>secret\
+         <tfoot style='display: none'><tr><td>secret</table>",
+    );
+    assert!(table.contains("shown") && !table.contains("secret"), "{table}");
+}

@@ -42,7 +42,8 @@ impl Pair<'_> {
     /// between two marks that are being talked about starts or stops in the middle of a phrase.
     fn may_be_words(&self) -> bool {
         let Self { text, previous, start, end, after } = *self;
-        let (before, inside, rest) = (&text[previous..start], &text[start + 2..end], &text[after..]);
+        let (before, inside, rest) =
+            (&text[previous..start], &text[start + 2..end], &text[after..]);
         let starts_torn = sentence::carries_on(inside);
         let stops_torn = sentence::breaks_off(inside);
         if source::ends_line(text, after) {

@@ -63,9 +63,7 @@ pub fn starts_with_particle(after: &str) -> bool {
 /// Whether two marks are followed by the same word, or each by an operand, as in `x %% 2`.
 pub fn start_alike(one: &str, other: &str) -> bool {
     let [one, other] = [one, other].map(|after| first_word(after.trim_start_matches(SPACES)));
-    let is_operand = |word: &str| {
-        matches!(word.as_bytes(), [b'0'..=b'9', ..] | [b'b'..=b'z'])
-    };
+    let is_operand = |word: &str| matches!(word.as_bytes(), [b'0'..=b'9', ..] | [b'b'..=b'z']);
     (one == other && !one.is_empty()) || (is_operand(one) && is_operand(other))
 }
 

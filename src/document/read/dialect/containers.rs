@@ -64,8 +64,7 @@ impl Containers {
 
     /// Reports the containers that are still open at the end.
     pub fn finish(self, remarks: &mut Vec<Remark>) {
-        let what = "a `:::` block is never closed, and takes in all that follows";
-        remarks.extend(self.open.iter().map(|container| Remark::new(container.line, what)));
+        remarks.extend(self.open.iter().map(|open| Remark::new(open.line, Remark::UNCLOSED_BLOCK)));
     }
 }
 

@@ -28,7 +28,7 @@ pub fn rewrite<'a>(source: Source<'a>, remarks: &mut Vec<Remark>) -> (Source<'a>
     let mut done = 0;
 
     for (at, byte) in text.bytes().enumerate() {
-        if at < done || !byte.is_ascii() {
+        if at < done || !(byte.is_ascii_punctuation() || byte == b'\n') {
             continue;
         }
         let rest = &text[at..];

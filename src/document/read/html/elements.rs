@@ -172,7 +172,7 @@ impl Reader<'_> {
     }
 }
 
-fn is_hidden(element: &Element) -> bool {
+pub fn is_hidden(element: &Element) -> bool {
     let style = element.attr("style").unwrap_or_default().replace(' ', "").to_ascii_lowercase();
     element.attr("hidden").is_some()
         || style.contains("display:none")

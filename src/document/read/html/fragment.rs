@@ -7,43 +7,12 @@ use crate::document::read::{comments, too_deep};
 use crate::problem::Problem;
 use crate::{limits, text};
 
-const BLOCKS: [&str; 36] = [
-    "address",
-    "article",
-    "aside",
-    "blockquote",
-    "caption",
-    "center",
-    "colgroup",
-    "dd",
-    "details",
-    "div",
-    "dl",
-    "dt",
-    "figcaption",
-    "figure",
-    "footer",
-    "h1",
-    "h2",
-    "h3",
-    "h4",
-    "h5",
-    "h6",
-    "header",
-    "li",
-    "main",
-    "nav",
-    "ol",
-    "p",
-    "pre",
-    "section",
-    "summary",
-    "table",
-    "tbody",
-    "td",
-    "tfoot",
-    "th",
-    "thead",
+#[rustfmt::skip]
+const BLOCKS: [&str; 38] = [
+    "address", "article", "aside", "blockquote", "caption", "center", "colgroup", "dd", "details",
+    "div", "dl", "dt", "figcaption", "figure", "footer", "h1", "h2", "h3", "h4", "h5", "h6",
+    "header", "li", "main", "nav", "ol", "p", "pre", "section", "summary", "table", "tbody", "td",
+    "tfoot", "th", "thead", "tr", "ul",
 ];
 const PHRASES: [&str; 35] = [
     "a", "abbr", "audio", "b", "big", "cite", "code", "del", "dfn", "em", "font", "i", "iframe",
@@ -60,7 +29,7 @@ const SELF_ENDING: [&str; 10] = ["li", "p", "rb", "rp", "rt", "tbody", "td", "th
 const LONGEST_TAG: usize = 2000;
 
 pub fn is_block(name: &str) -> bool {
-    BLOCKS.contains(&name) || matches!(name, "tr" | "ul")
+    BLOCKS.contains(&name)
 }
 
 pub fn is_void(name: &str) -> bool {

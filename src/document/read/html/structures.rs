@@ -2,17 +2,18 @@
 
 use scraper::node::Element;
 
-use super::elements::{Dom, Reader};
+use super::elements::{Dom, Reader, is_hidden};
 use crate::document::read::node::{self, Node};
 use crate::document::{
-    Block, BlockKind, Callout, Cell, Details, Figure, Inline, Item, List, Table, Tone,
+    Block, BlockKind, Callout, Cell, Details, Figure, Inline, Item, List, Table, Tone, text_of,
 };
 
 /// The most empty cells that one `colspan` or `rowspan` may stand for.
 const WIDEST_SPAN: usize = 32;
 
+/// Whether a node plays the part of this name. A hidden one plays none, and so is left out.
 fn is(dom: &Dom, name: &str) -> bool {
-    dom.value().as_element().is_some_and(|element| element.name() == name)
+    dom.value().as_element().is_some_and(|element| element.name() == name && !is_hidden(element))
 }
 
 impl Reader<'_> {
@@ -120,8 +121,7 @@ impl Reader<'_> {
         let (mut nodes, mut base) = (Vec::new(), Vec::new());
         for child in dom.children() {
             if is(&child, "rt") {
-                let base =
-                    crate::document::text_of(&node::into_trimmed_run(std::mem::take(&mut base)));
+                let base = text_of(&node::into_trimmed_run(std::mem::take(&mut base)));
                 nodes.push(Node::Inline(
                     Inline::Ruby { base, reading: self.words(child) },
                     self.line,
