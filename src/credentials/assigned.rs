@@ -208,8 +208,11 @@ impl Secret {
         let is_code = value.starts_with(['$', '~', '.'])
             || written[value.len()..].starts_with(['(', '[', '{'])
             || written[value.len()..].starts_with("::");
+        // A crypto token is known by the public address of its contract. A private key is longer.
+        let is_address = value.strip_prefix("0x").is_some_and(|digits| digits.len() == 40);
         value.len() >= self.shortest()
             && !is_code
+            && !is_address
             && !value.contains("...")
             && placeholder::is_random(value)
     }

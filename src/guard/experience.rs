@@ -1,11 +1,13 @@
 //! Claims of experience in text that a model wrote. The desk measures, tries and visits nothing, so
 //! "I measured" is true only if the brief says that its author did.
 
+use std::collections::HashSet;
 use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::document::{Block, BlockKind, Document, Inline, flatten, text_of};
+use super::{QUOTATION, pattern};
+use crate::document::{Block, BlockKind, Document, Inline, flatten};
 use crate::problem::Problem;
 use crate::{credentials, text};
 
@@ -14,11 +16,12 @@ use crate::{credentials, text};
 pub fn inspect(document: &Document, brief: &str) -> Vec<Problem> {
     let brief = text::fold(brief);
     let reports: Vec<_> = sentences(&brief).filter(|report| !DENIAL.is_match(report)).collect();
+    let figures: HashSet<_> = numbers(&brief).collect();
     let is_unsupported = |sentence: &str| {
         let sentence = text::fold(&QUOTED.replace_all(sentence, "…")).replace('’', "'");
         let is_reported = |deed: &Deed| {
             reports.iter().any(|report| deed.reported.is_match(report))
-                && numbers(&sentence).all(|number| numbers(&brief).any(|known| known == number))
+                && numbers(&sentence).all(|number| figures.contains(&number))
         };
         let mut claimed = DEEDS.iter().filter(|deed| deed.claimed.is_match(&sentence)).peekable();
         claimed.peek().is_some() && !claimed.any(is_reported) && !NOT_OURS.is_match(&sentence)
@@ -117,12 +120,7 @@ static DENIAL: LazyLock<Regex> = LazyLock::new(|| {
     )
 });
 
-static QUOTED: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r#"「[^」]*」|『[^』]*』|"[^"]*"|“[^”]*”"#));
-
-fn pattern(source: &str) -> Regex {
-    Regex::new(source).expect("a valid pattern")
-}
+static QUOTED: LazyLock<Regex> = LazyLock::new(|| pattern(QUOTATION));
 
 fn sentences(words: &str) -> impl Iterator<Item = &str> {
     static SENTENCE: LazyLock<Regex> = LazyLock::new(|| {
@@ -136,17 +134,15 @@ fn numbers(words: &str) -> impl Iterator<Item = String> {
     NUMBER.find_iter(words).map(|number| number.as_str().replace(',', ""))
 }
 
-/// The running text outside quotations, by line.
+/// The running text outside block quotes, by line, with its code in quotation marks.
 fn gather(blocks: &[Block], prose: &mut Vec<(usize, String)>) {
     for block in blocks.iter().filter(|block| !matches!(block.kind, BlockKind::Quote(_))) {
         for run in block.runs() {
-            let code = flatten(run).filter_map(|inline| match inline {
-                Inline::Code(code) => Some(code),
-                _ => None,
+            let words = flatten(run).map(|inline| match inline {
+                Inline::Code(code) => format!("\"{code}\"").into(),
+                other => other.own_words(),
             });
-            let words = code
-                .fold(text_of(run), |words, code| words.replacen(code, &format!("\"{code}\""), 1));
-            prose.push((block.line, words));
+            prose.push((block.line, words.collect()));
         }
         block.bodies().into_iter().for_each(|body| gather(body, prose));
     }
@@ -165,6 +161,7 @@ mod tests {
         for claim in [
             "I measured a 40% speed-up.",
             "We’ve actually **tested** it on three machines.",
+            "I measured the loop over `e`.",
             "In my experience, it never fails.",
             "Our benchmarks show no difference.",
             "I have been using it daily.",

@@ -3,3 +3,11 @@
 pub mod article;
 pub mod experience;
 pub mod reply;
+
+/// Compiles one of the patterns written in these modules.
+fn pattern(source: &str) -> regex::Regex {
+    regex::Regex::new(source).expect("a valid pattern")
+}
+
+/// Words in quotation marks, which the writer reports and does not say.
+const QUOTATION: &str = r#"「[^」]*」|『[^』]*』|“[^”]*”|"[^"]*""#;

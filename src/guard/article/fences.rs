@@ -1,4 +1,4 @@
-//! Code fences that have swallowed the article.
+//! Code fences and `:::` blocks that have swallowed the article.
 
 use super::{Subject, finding};
 use crate::document::{Block, BlockKind};
@@ -12,7 +12,10 @@ pub(super) fn inspect(subject: &Subject) -> Vec<Problem> {
         let remedy = "Close it, and check that the text was not cut short";
         finding(line, "this code fence is never closed", remedy)
     });
-    wrapped.or(unclosed).into_iter().collect()
+    let block = subject.document.unclosed_block().map(|line| {
+        finding(line, "this `:::` block is never closed", "End it with a line of `:::`")
+    });
+    wrapped.or(unclosed).or(block).into_iter().collect()
 }
 
 /// The line of a fence that a model put round its answer.

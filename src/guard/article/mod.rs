@@ -14,13 +14,14 @@ mod secrets;
 use url::Url;
 
 use self::prose::Prose;
+use super::pattern;
 use crate::desk::settings::guards::Guards;
 use crate::document::Document;
+use crate::package::manifest::FILE as MANIFEST;
+use crate::package::names::ARTICLE;
 use crate::problem::Problem;
 use crate::yaml;
 
-const ARTICLE: &str = "article.md";
-const MANIFEST: &str = "manifest.yaml";
 /// The findings of one guard that are listed one by one. The rest are counted.
 const LISTED: usize = 20;
 
@@ -52,7 +53,7 @@ pub fn inspect(subject: &Subject, guards: &Guards) -> Vec<Problem> {
         chatter::inspect(subject.document),
         leftovers::inspect(subject.document, &prose),
         fences::inspect(subject),
-        markers::inspect(&prose),
+        markers::inspect(subject.document, &prose),
         denied_links(subject.document, &prose, guards),
         length(subject, guards).into_iter().collect(),
     ]
@@ -74,10 +75,10 @@ fn abridge(mut findings: Vec<Problem>) -> Vec<Problem> {
 }
 
 fn finding(line: usize, what: impl Into<String>, remedy: impl Into<String>) -> Problem {
-    Problem::new(what, remedy).in_file(ARTICLE).at_line(line)
+    Place::in_article(line).finding(what, remedy)
 }
 
-/// Where a key of the manifest or the front matter stands.
+/// A line of `article.md` or of the manifest.
 #[derive(Debug, Clone, Copy)]
 struct Place {
     file: &'static str,
@@ -85,8 +86,12 @@ struct Place {
 }
 
 impl Place {
+    fn in_article(line: usize) -> Self {
+        Self { file: ARTICLE, line }
+    }
+
     fn finding(self, what: impl Into<String>, remedy: impl Into<String>) -> Problem {
-        finding(self.line, what, remedy).in_file(self.file)
+        Problem::new(what, remedy).in_file(self.file).at_line(self.line)
     }
 }
 
@@ -108,7 +113,7 @@ impl Subject<'_> {
             Some(line) => Place { file: MANIFEST, line },
             None => {
                 let index = self.markdown.lines().position(|line| line.contains(value));
-                Place { file: ARTICLE, line: index.unwrap_or(0) + 1 }
+                Place::in_article(index.unwrap_or(0) + 1)
             }
         }
     }
@@ -119,9 +124,9 @@ fn denied_links(document: &Document, prose: &Prose, guards: &Guards) -> Vec<Prob
     if guards.deny_hosts.is_empty() {
         return Vec::new();
     }
-    let in_article = |line| Place { file: ARTICLE, line };
-    let links = document.links().into_iter().map(|link| (in_article(link.line), link.url));
-    let pictures = document.pictures().into_iter().map(|one| (in_article(one.line), one.src));
+    let links = document.links().into_iter().map(|link| (Place::in_article(link.line), link.url));
+    let pictures =
+        document.pictures().into_iter().map(|one| (Place::in_article(one.line), one.src));
     let mut finder = linkify::LinkFinder::new();
     finder.url_can_be_iri(false).kinds(&[linkify::LinkKind::Url]);
     let written = prose.lines().flat_map(|line| {
@@ -151,9 +156,4 @@ fn length(subject: &Subject, guards: &Guards) -> Option<Problem> {
     };
     let what = format!("the text has {characters} characters, and the {side} is {bound}");
     Some(finding(1, what, format!("{remedy}, or change `guards.length.{genre}` in the settings")))
-}
-
-/// Compiles one of the patterns written in these modules.
-fn pattern(source: &str) -> regex::Regex {
-    regex::Regex::new(source).expect("a valid pattern")
 }

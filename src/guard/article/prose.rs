@@ -1,6 +1,6 @@
 //! The words that a reader sees, line by line, without those that the author marked as literal.
 
-use super::{ARTICLE, Place, Subject};
+use super::{Place, Subject};
 use crate::document::{BlockKind, Inline, flatten};
 
 /// Stands for code, a formula, a picture or an escaped marker, so that no pattern matches in or
@@ -45,7 +45,7 @@ impl Prose {
 
 /// The lines of a run that starts on line `first`, where each break moves on by `step` lines.
 fn lines(run: &[Inline], first: usize, step: usize) -> Vec<Line> {
-    let line = |line| Line { place: Place { file: ARTICLE, line }, text: String::new() };
+    let line = |line| Line { place: Place::in_article(line), text: String::new() };
     let (mut lines, mut current) = (Vec::new(), line(first));
     for inline in flatten(run) {
         match inline {

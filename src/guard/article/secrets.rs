@@ -23,7 +23,7 @@ pub(super) fn inspect(subject: &Subject) -> Vec<Problem> {
     // Escapes, entities and tags can break up in the source what the page shows whole.
     let blocks = subject.document.all_blocks();
     let runs = blocks.iter().flat_map(|block| {
-        let place = Place { file: ARTICLE, line: block.line };
+        let place = Place::in_article(block.line);
         block.runs().into_iter().map(move |run| (place, text_of(run)))
     });
     for (place, text) in runs.chain(subject.labels().map(|(place, text)| (place, text.into()))) {

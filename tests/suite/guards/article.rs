@@ -56,6 +56,18 @@ fn what_people_write_on_purpose_passes() {
         "【ここに注目】新機能【写真：筆者撮影】",
         "GET /users/{user_id} costs $$ and |a| + |b|",
         "本文。\n\n[//]: # (内緒)\n\n    let a = 1;",
+        "承知しました。この一言が言えない新人だった。",
+        "もちろんです。猫は液体です。",
+        "みなさんも自分のブログを作成しましょうか。",
+        "推論は<think>と</think>で囲まれ、[INST] というトークンも出る。",
+        "Vueでは {{ message }} が値になる。",
+        "[名前] 欄と row[Name] と XXL と 20XX年。",
+        "#朝活 を始めた。\n\n-5度\n-10度\n\n#散歩\n\n#読書",
+        "正規表現 [^abc] と [a][b] と **args と f**king と __init__ と (´・ω・`)",
+        "評価は***です。",
+        "#PR\n\nこの記事は広告を含みます。",
+        "ご要望の多かった散歩の記事です。",
+        "Okay, here is the thing about walking.",
         "もちろん、例外はあります。",
         "「承知しました。以下が記事です」とAIは答えた。",
         "> Sure! Here is the article:",
@@ -91,6 +103,7 @@ fn a_fence_that_swallows_the_article_is_found() {
     assert_finds(&format!("```\n{BODY}\n```\n"), &[1], "whole article");
     assert_finds(&format!("```md\n題\n\n```sh\nls\n```\n\n{BODY}\n```\n"), &[1], "whole article");
     assert_finds(&format!("{BODY}\n\n```sh\nls\n\n{BODY}\n"), &[7], "never closed");
+    assert_finds(&format!("{BODY}\n\n:::details 補足\n\n{BODY}\n"), &[7], "`:::` block is never");
     for language in ["markdown", ""] {
         let answer = format!("記事を書きました。\n\n```{language}\n# 題\n\n{BODY}\n```\n");
         assert_finds(&answer, &[3], "whole article");

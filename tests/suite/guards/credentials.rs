@@ -36,6 +36,7 @@ fn what_manuals_and_programs_write_in_place_of_a_secret_passes() {
         "secret: kubernetes-dashboard-certs-v2",
         "accessToken: getAccessTokenSilently",
         "token: CancellationToken",
+        "token: 0x7c3E91a4B05d28F6e1a9C47b3D80f52E6a1c94Bd",
         "| API_KEY | YOUR_API_KEY_GOES_HERE | パスワードは environment から",
         "curl -u me:$API_PASSWORD_2; mysql -p shop_production; docker run -u 1000:1000",
         "use oauth2::token::Rfc6749TokenV2Kind;",
