@@ -27,6 +27,7 @@ use crate::clock::Clock;
 use crate::desk::lock::Held;
 use crate::desk::{Desk, audit, secrets};
 use crate::files::{Doing, Stamp, optional};
+use crate::hash::Digest;
 use crate::problem::Problem;
 use crate::stop::Stop;
 use crate::target::Target;
@@ -139,6 +140,14 @@ impl Package {
             path: self.folder.join(&relative),
             receipt: receipt.unwrap_or_else(blank),
         })
+    }
+
+    /// Writes one of the author's files for the desk. It is announced first, so that it counts as no
+    /// person's edit wherever a crash falls.
+    pub fn write_own(&mut self, name: &str, bytes: &[u8]) -> io::Result<()> {
+        self.progress.files.announce(name, Digest::of(bytes));
+        self.save()?;
+        durable::write(&self.folder.join(name), bytes)
     }
 
     /// Takes the author's files as they are now for the desk's own doing, so that they do not count
