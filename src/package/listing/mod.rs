@@ -6,11 +6,13 @@ use std::collections::BTreeMap;
 use std::fs::Metadata;
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use indicatif::BinaryBytes;
 use unicode_normalization::UnicodeNormalization;
 use walkdir::{DirEntry, WalkDir};
 
+use self::reference::Folded;
 pub use self::reference::{Unresolved, spellings};
 use super::names::{self, Role};
 use crate::files::{Stamp, open_beneath, read_beneath};
@@ -24,6 +26,8 @@ pub struct Listing {
     folder: PathBuf,
     /// From each file's path in composed form (NFC) to its path as the disk spells it.
     files: BTreeMap<String, String>,
+    /// Made when a reference first matches no path exactly.
+    folded: OnceLock<Folded>,
     /// Changes whenever anything but litter does.
     pub stamp: Stamp,
     /// Changes whenever one of the author's files does, apart from the manifest.
@@ -96,9 +100,10 @@ impl Listing {
             self.content_stamp = self.content_stamp.and(stamp);
         }
         self.bytes += metadata.len();
-        if metadata.len() > limits::FILE_BYTES {
+        let limit = size_limit(path);
+        if metadata.len() > limit {
             return Err(Problem::new(
-                format!("it is larger than {}", BinaryBytes(limits::FILE_BYTES)),
+                format!("it is larger than {}", BinaryBytes(limit)),
                 "Shrink it or leave it out",
             ));
         } else if self.bytes > limits::DROP_BYTES {
@@ -137,6 +142,7 @@ impl Listing {
 
     /// Leaves out the files that fail a test, noting them as disregarded.
     pub fn retain(&mut self, keep: impl Fn(&str) -> bool) {
+        self.folded.take();
         self.disregarded
             .extend(self.files.extract_if(.., |path, _| !keep(path)).map(|(path, _)| path));
     }
@@ -187,6 +193,17 @@ fn look_at(entry: walkdir::Result<DirEntry>) -> Result<Option<(DirEntry, Metadat
     }
 }
 
+/// The most bytes that the file at a path may have.
+fn size_limit(path: &str) -> u64 {
+    if path.eq_ignore_ascii_case(names::ARTICLE) {
+        limits::ARTICLE_BYTES
+    } else if names::is_manifest(path) {
+        limits::YAML_BYTES
+    } else {
+        limits::FILE_BYTES
+    }
+}
+
 /// Why a package cannot hold this, if it cannot.
 fn unfit(relative: &Path, metadata: &Metadata) -> Option<Problem> {
     if metadata.is_symlink() {
@@ -231,6 +248,18 @@ mod tests {
         assert_eq!(listing.resolve("a/../../a/x.png"), Err(Unresolved::Outside));
         assert_eq!(listing.resolve("%2e%2e/x.png"), Err(Unresolved::Outside));
         assert_eq!(listing.resolve("c/x.png"), Err(Unresolved::Missing));
+    }
+
+    #[test]
+    fn the_text_has_a_lower_limit_than_other_files() {
+        let folder = tempfile::tempdir().unwrap();
+        let scan_with = |name| {
+            let file = std::fs::File::create(folder.path().join(name)).unwrap();
+            file.set_len(limits::ARTICLE_BYTES + 1).unwrap();
+            Listing::scan(folder.path())
+        };
+        assert!(scan_with("a.png").is_ok());
+        assert!(scan_with("Article.md").unwrap_err().what.contains("larger than 16"));
     }
 
     #[test]

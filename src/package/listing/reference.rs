@@ -1,10 +1,31 @@
 //! Which of a folder's files a reference in the text means.
 
+use std::collections::{BTreeSet, HashMap};
+
 use unicode_normalization::UnicodeNormalization;
 
 use super::Listing;
 use crate::package::names;
 use crate::text;
+
+/// A listing's paths by their folded form, and by that of their last part.
+#[derive(Debug, Clone, Default)]
+pub(super) struct Folded {
+    by_path: HashMap<String, Vec<String>>,
+    by_name: HashMap<String, Vec<String>>,
+}
+
+impl Folded {
+    fn of(listing: &Listing) -> Self {
+        let mut folded = Self::default();
+        for path in listing.paths() {
+            let name = path.rsplit('/').next().unwrap_or(path);
+            folded.by_path.entry(text::fold(path)).or_default().push(path.into());
+            folded.by_name.entry(text::fold(name)).or_default().push(path.into());
+        }
+        folded
+    }
+}
 
 impl Listing {
     /// The file that a reference means. A leading `/` is the top of the folder, and a bare name may
@@ -17,15 +38,19 @@ impl Listing {
             return Ok(path);
         }
         let folded: Vec<_> = spellings.iter().map(|spelling| text::fold(spelling)).collect();
-        let whole: fn(&str) -> &str = |path| path;
-        let last_part: fn(&str) -> &str = |path| path.rsplit('/').next().unwrap_or(path);
-        for part in [whole, last_part] {
-            let mut fitting = self.paths().filter(|path| folded.contains(&text::fold(part(path))));
+        let Folded { by_path, by_name } = self.folded.get_or_init(|| Folded::of(self));
+        for index in [by_path, by_name] {
+            let fitting: BTreeSet<_> = folded
+                .iter()
+                .filter_map(|key| index.get(key))
+                .flat_map(|it| it.iter().take(2))
+                .collect();
+            let mut fitting = fitting.into_iter();
             match (fitting.next(), fitting.next()) {
                 (None, _) => {}
                 (Some(path), None) => return Ok(path),
                 (Some(first), Some(second)) => {
-                    return Err(Unresolved::Ambiguous(first.to_owned(), second.to_owned()));
+                    return Err(Unresolved::Ambiguous(first.clone(), second.clone()));
                 }
             }
         }
