@@ -1,7 +1,7 @@
 //! From a file to upright pixels, or to the reason why not.
 
 use std::fmt::Display;
-use std::io::Cursor;
+use std::io::{self, Cursor};
 
 use image::metadata::Orientation;
 use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, Limits};
@@ -29,8 +29,7 @@ impl Picture {
 }
 
 pub(super) fn open(file: &[u8]) -> Result<Picture, Problem> {
-    let guess = image::guess_format(file).ok();
-    let (format, walked) = match guess {
+    let (format, walked) = match image::guess_format(file).ok() {
         Some(ImageFormat::Png) => (Format::Png, container::png(file)),
         Some(ImageFormat::Jpeg) => (Format::Jpeg, container::jpeg(file)),
         Some(ImageFormat::Gif) => (Format::Gif, container::gif(file)),
@@ -40,13 +39,16 @@ pub(super) fn open(file: &[u8]) -> Result<Picture, Problem> {
             let format = Format::Svg;
             return Ok(Picture { format, pixels, profile: None, bare: None, animated: false });
         }
-        _ => return Err(unsupported(file, guess)),
+        _ if file.is_empty() => return Err(damaged("the file is empty")),
+        _ => {
+            let unknown =
+                || Problem::new("this is not a picture", "Use a PNG, JPEG, GIF, WebP or SVG file");
+            return Err(foreign(file).unwrap_or_else(unknown));
+        }
     };
     let walked = walked.ok_or_else(|| damaged("it stops before its end"))?;
 
-    let mut reader = ImageReader::new(Cursor::new(file)).with_guessed_format().map_err(damaged)?;
-    reader.limits(memory_limits());
-    let mut decoder = reader.into_decoder().map_err(damaged)?;
+    let mut decoder = reader(file).map_err(damaged)?.into_decoder().map_err(damaged)?;
     check_size(decoder.dimensions())?;
     // Damaged metadata is no reason to refuse sound pixels.
     let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
@@ -94,23 +96,33 @@ pub(super) fn damaged(why: impl Display) -> Problem {
     Problem::new(format!("this picture is damaged or incomplete: {why}"), "Copy or export it again")
 }
 
-fn unsupported(file: &[u8], guess: Option<ImageFormat>) -> Problem {
+/// Whether the head of a file shows a fault that no further bytes could mend.
+pub fn is_unacceptable(file: &[u8]) -> bool {
+    let dimensions = || reader(file).ok()?.into_dimensions().ok();
+    foreign(file).is_some() || dimensions().is_some_and(|size| check_size(size).is_err())
+}
+
+fn reader(file: &[u8]) -> io::Result<ImageReader<Cursor<&[u8]>>> {
+    let mut reader = ImageReader::new(Cursor::new(file)).with_guessed_format()?;
+    reader.limits(memory_limits());
+    Ok(reader)
+}
+
+/// What a file is, if its head shows it to be of a sort that the desk does not read.
+fn foreign(file: &[u8]) -> Option<Problem> {
     const CONVERT: &str = "Convert it to JPEG or PNG: `sips -s format jpeg IN --out OUT.jpg` on a \
                            Mac, `magick IN OUT.jpg` elsewhere";
     let named = |name: &str| {
         Problem::new(format!("this is a file of type {name}, which not every site shows"), CONVERT)
     };
-    if file.is_empty() {
-        damaged("the file is empty")
-    } else if file.starts_with(b"version https://git-lfs") {
-        Problem::new("this is a Git LFS pointer, not the picture", "Run `git lfs pull` first")
+    if file.starts_with(b"version https://git-lfs") {
+        Some(Problem::new("this is a Git LFS pointer, not the picture", "Run `git lfs pull` first"))
     } else if file.starts_with(b"%PDF") {
-        named("PDF")
+        Some(named("PDF"))
     } else if matches!(file.get(4..12), Some(b"ftypheic" | b"ftypheix" | b"ftypmif1")) {
-        named("HEIC")
-    } else if let Some(extension) = guess.and_then(|format| format.extensions_str().first()) {
-        named(&extension.to_uppercase())
+        Some(named("HEIC"))
     } else {
-        Problem::new("this is not a picture", "Use a PNG, JPEG, GIF, WebP or SVG file")
+        let other = image::guess_format(file).ok().filter(|format| !format.reading_enabled())?;
+        Some(named(&other.extensions_str().first()?.to_uppercase()))
     }
 }

@@ -16,6 +16,7 @@ use std::iter::zip;
 
 use serde::{Deserialize, Serialize};
 
+pub use self::decode::is_unacceptable;
 pub use self::web::{COVER_SIZE, WEB_BYTES, WEB_WIDTH, cover, for_web};
 use crate::hash::Digest;
 use crate::problem::Problem;

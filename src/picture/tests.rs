@@ -75,6 +75,7 @@ fn a_file_cut_anywhere_is_refused() {
         let format = inspect(&whole).unwrap().format;
         for length in 0..whole.len() {
             assert!(inspect(&whole[..length]).is_err(), "{format:?} cut to {length}");
+            assert!(!is_unacceptable(&whole[..length]), "{format:?} cut to {length}");
         }
     }
 }
@@ -98,6 +99,7 @@ fn too_many_pixels_are_refused_from_the_header() {
     let mut huge = animation(9);
     huge[6..10].copy_from_slice(&[0x30, 0x75, 0x30, 0x75]);
     assert!(inspect(&huge).unwrap_err().what.contains("30000 x 30000"));
+    assert!(is_unacceptable(&huge[..huge.len() - 1]));
     let tall = br#"<svg xmlns="http://www.w3.org/2000/svg" width="800" height="9000000"/>"#;
     assert!(inspect(tall).unwrap_err().what.contains("megapixels"));
 }
@@ -108,6 +110,7 @@ fn other_files_are_named_for_what_they_are() {
     assert!(said(b"\0\0\0\x18ftypheic\0\0\0\0").contains("HEIC"));
     assert!(said(b"II*\0\x08\0\0\0").contains("Convert it to JPEG"));
     assert!(said(b"version https://git-lfs.github.com/spec/v1\n").contains("git lfs pull"));
+    assert!(is_unacceptable(b"II*\0\x08\0\0\0") && is_unacceptable(b"%PDF-1.7"));
     assert!(said(b"<!doctype html><html><svg/></html>").contains("not a picture"));
 }
 
