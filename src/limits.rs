@@ -18,6 +18,8 @@ pub const FOLDER_DEPTH: usize = 16;
 pub const PIXELS: u64 = 120_000_000;
 /// Levels of nesting in Markdown, raw HTML and YAML.
 pub const NESTING: usize = 64;
+/// Line ends and Markdown markers in a text. The parser needs 50 to 250 bytes for each.
+pub const MARKERS: usize = 2_000_000;
 /// Items in a list of words in YAML.
 pub const LIST_ITEMS: usize = 5000;
 /// Characters in a title.

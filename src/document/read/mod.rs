@@ -6,6 +6,7 @@
 //! 4. [`refine`] finds what shows only in finished text: cards, captions, bare addresses.
 
 pub(super) mod address;
+mod bulk;
 mod comments;
 mod dialect;
 mod events;
@@ -46,6 +47,7 @@ pub(super) fn body(
     first_line: usize,
     remarks: &mut Vec<Remark>,
 ) -> Result<(Vec<Block>, Vec<Vec<Block>>), Problem> {
+    bulk::refuse(text, first_line)?;
     let source = comments::remove(Source::new(text, first_line), remarks)?;
     let (source, formulas) = dialect::rewrite(source, remarks);
     let (mut blocks, notes) = events::read(&source, &formulas, remarks)?;

@@ -388,3 +388,15 @@ fn nesting_past_the_limit_is_refused() {
     }
     assert_eq!(read(&format!("{}a", "> ".repeat(30))).plain_text(), "a");
 }
+
+#[test]
+fn a_text_of_little_but_markers_is_refused_before_it_is_parsed() {
+    let refusal = |text: String| henshubu::document::parse(&text).unwrap_err().to_string();
+    assert!(
+        refusal(format!("a\n\n{}b", "> - ".repeat(600_000)))
+            .starts_with("line 3: the text is nested")
+    );
+    assert!(
+        refusal("a*\n".repeat(1_000_001)).contains("more than 2000000 lines and Markdown markers")
+    );
+}
