@@ -82,6 +82,12 @@ pub fn run() {
         }
     }
 
+    for (size, bytes) in [("10 KB", 10_000), ("1 MB", 1_000_000)] {
+        fs::write(&file, article(bytes).replace("```python", "```ruby")).unwrap();
+        let took = render(5, &file, "blog");
+        report(&format!("{size}: render --to blog, by a grammar"), format_args!("{took:.1?}"));
+    }
+
     let growth = |text: &dyn Fn(usize) -> String, target| {
         let [small, large] = [250_000, 1_000_000].map(|bytes| {
             fs::write(&file, text(bytes)).unwrap();

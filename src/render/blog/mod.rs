@@ -5,6 +5,7 @@ mod inlines;
 
 use math_core::MathDisplay;
 
+use self::highlight::Highlighter;
 use super::anchors::Anchors;
 use super::html::Html;
 use super::words::Words;
@@ -19,11 +20,10 @@ pub fn render(document: &Document, assets: &Assets) -> Rendered {
         html: Html::default(),
         assets,
         words: Words::of(document),
-
         anchors: Anchors::default(),
         cited: vec![false; document.footnotes.len()],
         line: 0,
-        colour_budget: highlight::BUDGET,
+        highlighter: Highlighter::default(),
         toc: Vec::new(),
         changes: Vec::new(),
     };
@@ -41,13 +41,12 @@ struct Page<'a> {
     html: Html,
     assets: &'a Assets,
     words: &'static Words,
-
     anchors: Anchors,
     /// Whether each footnote's first mark has been written.
     cited: Vec<bool>,
     /// The line of the block being written.
     line: usize,
-    colour_budget: usize,
+    highlighter: Highlighter,
     toc: Vec<TocEntry>,
     changes: Vec<Remark>,
 }
@@ -159,12 +158,7 @@ impl Page<'_> {
             .tag("<pre tabindex=\"0\"><code")
             .optional("class", &class.unwrap_or_default())
             .tag(">");
-        highlight::highlight(
-            &mut self.html,
-            &code.text,
-            code.language.as_deref(),
-            &mut self.colour_budget,
-        );
+        self.highlighter.write(&mut self.html, &code.text, code.language.as_deref());
         self.html.tag(if code.file.is_some() { "</code></pre></figure>" } else { "</code></pre>" });
     }
 
