@@ -14,16 +14,19 @@ use crate::stop::Stop;
 const GATHERING: Duration = Duration::from_millis(500);
 /// How long after the last commit the desk counts as idle.
 const QUIET: Duration = Duration::from_secs(1);
-/// How often upkeep is done on a desk that is always idle, or never.
-const UPKEEP_EVERY: Duration = Duration::from_secs(600);
+/// How often every file is looked at, and upkeep is done even on a desk that is never idle.
+const SURVEY_EVERY: Duration = Duration::from_secs(600);
+/// So many packages change at once only when the index is rebuilt, and then few really have.
+const IMPLAUSIBLY_MANY: usize = 500;
 
 pub struct Auditor {
     audit: Option<Audit>,
     changed: BTreeSet<String>,
     commit_at: Option<Instant>,
     upkeep_at: Instant,
-    upkept: Instant,
+    survey_at: Instant,
     backed_up: bool,
+    has_had_a_round: bool,
 }
 
 impl Auditor {
@@ -34,8 +37,9 @@ impl Auditor {
             changed: BTreeSet::new(),
             commit_at: None,
             upkeep_at: now + QUIET,
-            upkept: now,
+            survey_at: now + QUIET,
             backed_up: false,
+            has_had_a_round: false,
         }
     }
 
@@ -52,9 +56,12 @@ impl Auditor {
         Ok(value)
     }
 
-    fn commit(&mut self, hub: &Hub) -> Result<(), Stop> {
-        let changed = self.changed.clone();
+    fn commit(&mut self, hub: &Hub, cx: &Cx) -> Result<(), Stop> {
+        let mut changed = self.changed.clone();
         self.backed_up &= !self.with_audit(hub, |audit| {
+            if changed.len() >= IMPLAUSIBLY_MANY {
+                audit.sift(&mut changed, cx)?;
+            }
             Ok(audit.commit(&changed, hub.now()).map_err(Problem::from)?)
         })?;
         self.changed.clear();
@@ -62,16 +69,24 @@ impl Auditor {
         Ok(())
     }
 
-    fn upkeep(&mut self, hub: &Hub, cx: &Cx) -> Result<(), Stop> {
-        self.commit(hub)?;
+    /// Finds the changes that nobody has reported, at a cost that grows with the desk.
+    fn survey(&mut self, hub: &Hub, cx: &Cx) -> Result<(), Stop> {
+        self.commit(hub, cx)?;
         self.changed = self.with_audit(hub, |audit| audit.uncommitted(cx))?;
-        if !self.changed.is_empty() {
-            for id in self.changed.iter().filter(|id| hub.desk().index().get(id).is_some()) {
-                hub.take_up(id);
-            }
-            self.commit(hub)?;
-            self.with_audit(hub, |audit| audit.uncommitted(cx))?;
+        for id in self.changed.iter().filter(|id| hub.desk().index().get(id).is_some()) {
+            hub.take_up(id);
         }
+        self.survey_at = Instant::now() + SURVEY_EVERY;
+        Ok(())
+    }
+
+    fn catch_up(&mut self, hub: &Hub, cx: &Cx) -> Result<(), Stop> {
+        self.commit(hub, cx)?;
+        self.with_audit(hub, |audit| audit.refresh_index(cx))
+    }
+
+    fn upkeep(&mut self, hub: &Hub, cx: &Cx) -> Result<(), Stop> {
+        self.catch_up(hub, cx)?;
         self.with_audit(hub, |audit| audit.pack(cx))?;
         if let Some(remote) =
             hub.desk().settings().audit.backup.as_deref().filter(|_| !self.backed_up)
@@ -86,7 +101,7 @@ impl Auditor {
                 pushed.err().filter(|stop| *stop != Stop::Cancelled).map(|stop| stop.to_string()),
             );
         }
-        (self.upkept, self.upkeep_at) = (Instant::now(), Instant::now() + UPKEEP_EVERY);
+        self.upkeep_at = self.survey_at;
         Ok(())
     }
 }
@@ -97,14 +112,18 @@ impl Chore for Auditor {
     }
 
     fn round(&mut self, round: &Round<'_>, cx: &Cx) -> Result<Next, Stop> {
+        self.has_had_a_round = true;
         let now = Instant::now();
         if !round.changed.is_empty() {
             self.changed.extend(round.changed.iter().cloned());
             self.commit_at.get_or_insert(now + GATHERING);
-            self.upkeep_at = (now + GATHERING + QUIET).min(self.upkept + UPKEEP_EVERY);
+            self.upkeep_at = (now + GATHERING + QUIET).min(self.survey_at);
         }
         if self.commit_at.is_some_and(|at| at <= now) {
-            self.commit(round.hub)?;
+            self.commit(round.hub, cx)?;
+        }
+        if self.survey_at <= now {
+            self.survey(round.hub, cx)?;
         }
         if self.upkeep_at <= now {
             self.upkeep(round.hub, cx)?;
@@ -116,7 +135,13 @@ impl Chore for Auditor {
 
     fn finish(&mut self, round: &Round<'_>, cx: &Cx) -> Result<(), Stop> {
         self.changed.extend(round.changed.iter().cloned());
-        self.upkeep(round.hub, cx)?;
+        if self.has_had_a_round {
+            self.survey(round.hub, cx)?;
+            self.upkeep(round.hub, cx)?;
+        } else {
+            // A command that only steers should not wait for a look at every file, or for a backup.
+            self.catch_up(round.hub, cx)?;
+        }
         round.hub.report(self.name(), None);
         Ok(())
     }

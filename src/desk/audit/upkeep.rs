@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use std::process::Command;
 use std::time::Duration;
 
+use super::snapshot::WITHHELD;
 use super::{Audit, BRANCH, REMOVED};
 use crate::cx::Cx;
 use crate::desk::secrets;
@@ -15,9 +16,8 @@ use crate::{child, durable, text};
 const STALE_LOCK: Duration = Duration::from_secs(60);
 
 impl Audit {
-    /// Brings git's index up to the last commit, and names the packages that differ from it. That
-    /// finds edits at any depth, and whatever a crash left uncommitted.
-    pub fn uncommitted(&mut self, cx: &Cx) -> Result<BTreeSet<String>, Stop> {
+    /// Brings git's index up to the last commit, so that `git status` tells the truth.
+    pub fn refresh_index(&self, cx: &Cx) -> Result<(), Stop> {
         let lock = self.repository.path().join("index.lock");
         if lock
             .metadata()
@@ -27,12 +27,20 @@ impl Audit {
             durable::remove(&lock)?;
         }
         if self.repository.find_reference(BRANCH).is_ok()
+            && self.git(&["diff-index", "--cached", "--quiet", BRANCH], cx).is_err()
             && self.git(&["read-tree", "--reset", BRANCH], cx).is_err()
         {
             // The index holds nothing that the commit does not, so a damaged one can go.
             durable::remove(&self.repository.path().join("index"))?;
             self.git(&["read-tree", "--reset", BRANCH], cx)?;
         }
+        Ok(())
+    }
+
+    /// The packages that differ from the last commit. That finds edits at any depth, and whatever a
+    /// crash left uncommitted.
+    pub fn uncommitted(&self, cx: &Cx) -> Result<BTreeSet<String>, Stop> {
+        self.refresh_index(cx)?;
         let status = self.git(
             &["status", "--porcelain", "-z", "--no-renames", "--untracked-files=normal"],
             cx,
@@ -41,6 +49,13 @@ impl Audit {
             .split('\0')
             .filter_map(|line| Some(line.get(3..)?.split_once('/')?.0.to_owned()))
             .collect())
+    }
+
+    /// Leaves out of `ids` the packages that git can vouch for, which spares reading their files.
+    pub fn sift(&self, ids: &mut BTreeSet<String>, cx: &Cx) -> Result<(), Stop> {
+        let uncommitted = self.uncommitted(cx)?;
+        ids.retain(|id| uncommitted.contains(id) || self.packages.join(id).join(WITHHELD).exists());
+        Ok(())
     }
 
     /// Packs loose objects, if there are many.

@@ -84,6 +84,23 @@ fn the_log_is_pushed_to_its_backup_and_a_failure_is_reported() {
 }
 
 #[test]
+#[ignore = "makes 500 packages"]
+fn a_rebuilt_index_hides_no_change_from_the_log() {
+    let desk = TestDesk::new();
+    (0..500).for_each(|number| desk.write(&format!("packages/p{number}/deep/a.txt"), "a"));
+    let token = format!("ghp_{}", "q7Xk29fLm4Tz8Rw1Vb6Nc3Hy5Jd0Gs2Pe9Ua");
+    desk.write("packages/p1/deep/a.txt", &token);
+    desk.run();
+
+    fs::remove_dir_all(desk.path(".henshubu/cache")).unwrap();
+    desk.write("packages/p1/deep/a.txt", "no longer secret");
+    desk.write("packages/p2/deep/a.txt", "edited");
+    desk.run();
+    let committed = |id| desk.git("packages", &["show", &format!("HEAD:{id}/deep/a.txt")]);
+    assert_eq!(["p1", "p2", "p3"].map(committed), ["no longer secret", "edited", "a"]);
+}
+
+#[test]
 fn the_log_packs_itself() {
     let desk = published();
     desk.git("packages", &["config", "gc.auto", "1"]);
