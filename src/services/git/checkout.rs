@@ -69,7 +69,7 @@ pub(super) fn advance(
     };
     flush(repository.path(), [name])?;
     finish(branch, folder, changes, cx)?;
-    program::tidy(repository.path(), cx);
+    program::tidy(repository.path(), commit, cx);
     Ok(Advance::Done)
 }
 
@@ -127,7 +127,16 @@ fn finish(branch: &Branch, folder: &Path, changes: &Changes, cx: &Cx) -> Result<
             None => remove_file(folder, path)?,
         }
     }
-    flush(folder, changes.keys())?;
+    // The one waits for the disk, while the other rewrites an index as long as the site.
+    thread::scope(|scope| {
+        let flushing = scope.spawn(|| flush(folder, changes.keys()));
+        update_index(git_dir, folder, changes, cx)?;
+        Ok::<_, Stop>(flushing.join().expect("flushing does not panic")?)
+    })?;
+    Ok(durable::remove(&git_dir.join(UNFINISHED))?)
+}
+
+fn update_index(git_dir: &Path, folder: &Path, changes: &Changes, cx: &Cx) -> Result<(), Stop> {
     for paths in changes.keys().collect::<Vec<_>>().chunks(PATHS_A_CALL) {
         let mut git = program::git(git_dir);
         git.current_dir(folder).args(["--work-tree=.", "update-index", "--add", "--remove", "--"]);
@@ -137,7 +146,7 @@ fn finish(branch: &Branch, folder: &Path, changes: &Changes, cx: &Cx) -> Result<
             return Err(Stop::Later(format!("git cannot index {}: {said}", folder.display())));
         }
     }
-    Ok(durable::remove(&git_dir.join(UNFINISHED))?)
+    Ok(())
 }
 
 fn replace(file: &Path, bytes: &[u8], staged: &Path) -> io::Result<()> {
@@ -169,14 +178,14 @@ fn flush(root: &Path, files: impl IntoIterator<Item = impl AsRef<Path>>) -> io::
 
 /// Makes `folder` a repository. It is made aside, since a crash halfway would leave locks in it.
 pub(super) fn create(folder: &Path) -> Result<(), Stop> {
-    let aside = folder.join(format!("{}repository", crate::durable::TEMP_PREFIX));
+    let aside = folder.join(format!("{}repository", durable::TEMP_PREFIX));
     optional(fs::remove_dir_all(&aside)).doing("remove", &aside)?;
     let mut options = git2::RepositoryInitOptions::new();
     let made = options
         .external_template(false)
         .initial_head("main")
         .and_then(|options| git2::Repository::init_opts(&aside, options));
-    crate::durable::rename(
+    durable::rename(
         made.map_err(|error| super::unusable(folder, &error))?.path(),
         &folder.join(".git"),
     )?;

@@ -174,7 +174,7 @@ impl Branch {
     ) -> Result<Advance, Stop> {
         let Err(stop) = remote.push(self.repository.path(), commit, cx) else {
             self.checked(self.repository.reference(MIRRORED, commit, true, "push"))?;
-            program::tidy(self.repository.path(), cx);
+            program::tidy(self.repository.path(), commit, cx);
             return Ok(Advance::Done);
         };
         // Whatever the push reported, the remote's head says what became of it.

@@ -5,6 +5,8 @@ use std::path::Path;
 use std::process::Command;
 use std::time::Duration;
 
+use git2::Oid;
+
 use crate::child;
 use crate::cx::Cx;
 use crate::files::{Doing, Stamp, optional};
@@ -42,8 +44,12 @@ pub(super) fn git(git_dir: &Path) -> Command {
     command
 }
 
-/// Packs the repository once it has many loose objects, which libgit2 never does.
-pub(super) fn tidy(git_dir: &Path, cx: &Cx) {
+/// Packs the repository once it has many loose objects, which libgit2 never does. They take
+/// hundreds of commits to gather, so git is asked after one `commit` in sixteen.
+pub(super) fn tidy(git_dir: &Path, commit: Oid, cx: &Cx) {
+    if !commit.to_string().starts_with('0') {
+        return;
+    }
     let mut gc = git(git_dir);
     gc.args(["-c", "gc.autoDetach=false", "gc", "--auto", "--quiet"]);
     match child::run(&mut gc, &cx.within(cx.remaining() / 2)) {
