@@ -40,7 +40,6 @@ pub struct Clerk {
     secrets: Stamp,
     listener: Option<Listener>,
     unwatched: Vec<String>,
-    watched: HashSet<String>,
     touched: Arc<Mutex<BTreeSet<String>>>,
 }
 
@@ -78,20 +77,15 @@ impl Clerk {
             self.unwatched =
                 round.hub.desk().index().all().iter().map(|entry| entry.id.clone()).collect();
         }
-        // A folder that is deleted and made again needs a new watch.
-        for gone in round.changed.iter().filter(|id| round.hub.desk().index().get(id).is_none()) {
-            self.watched.remove(gone);
-        }
-        self.unwatched
-            .extend(round.changed.iter().filter(|id| !self.watched.contains(*id)).cloned());
+        // It may be new, or deleted and made again. Watching a folder twice does no harm.
+        self.unwatched.extend(round.changed.iter().cloned());
         // A few at a time, so that a large desk does not keep a command waiting at its start.
         let some = self.unwatched.split_off(self.unwatched.len().saturating_sub(500));
         for id in some.into_iter().filter(|id| !WHOLE_TREE && packages.join(id).is_dir()) {
             if let Some(listener) = &mut self.listener {
                 listener.watch(&packages.join(&id), RecursiveMode::NonRecursive);
             }
-            self.touched.lock().insert(id.clone());
-            self.watched.insert(id);
+            self.touched.lock().insert(id);
         }
     }
 }
