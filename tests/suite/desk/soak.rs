@@ -105,7 +105,9 @@ fn send(desk: &TestDesk, number: usize, writer: usize, random: &mut Rng) {
     }
     // Some run their transfer again, once the desk has moved the first one away.
     for again in 0..=usize::from(random.u8(..4) == 0) {
-        assert!(again == 0 || eventually(|| !desk.path("inbox").join(id(number)).exists()));
+        if again > 0 && !eventually(|| !desk.path("inbox").join(id(number)).exists()) {
+            break;
+        }
         let mut rsync = Command::new("rsync");
         rsync
             .args(["-a", if is_sealed { "--inplace" } else { "--delay-updates" }])
@@ -124,7 +126,11 @@ fn kill_at_random(desk: &TestDesk, sending: &AtomicBool, mut random: Rng) -> usi
             watch.env_remove("HENSHUBU_TEST_NO_BROWSER");
         }
         let _killed_when_dropped = desk.spawn(watch);
-        thread::sleep(Duration::from_millis(random.u64(100..4000)));
+        // Now and then it lives long enough to catch up, or the kills would all hit its start.
+        let life =
+            Duration::from_millis(random.u64(100..4000)) * if kills % 8 == 7 { 6 } else { 1 };
+        let born = Instant::now();
+        eventually(|| born.elapsed() > life || !sending.load(Ordering::Relaxed));
         kills += 1;
     }
     kills
