@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use regex::Regex;
+use regex::{Match, Regex};
 
 use super::quote;
 use crate::readable::Expected;
@@ -38,7 +38,9 @@ pub(super) fn leaked(expected: &Expected, article: &Article) -> Option<String> {
         prose += &if run.verbatim { "x".repeat(run.text.len()) } else { run.text.clone() };
     }
     let meant = skeleton(&format!("{}{}", expected.title, expected.literal));
-    let mut markup = MARKUP.find_iter(&prose).map(|found| &shown[found.range()]).take(EXAMINED);
+    // The excerpt of a heading may end within the mask of one character.
+    let unmasked = |found: Match<'_>| &shown[found.start()..shown.ceil_char_boundary(found.end())];
+    let mut markup = MARKUP.find_iter(&prose).map(unmasked).take(EXAMINED);
     let leak =
         markup.find(|markup| !ends(&skeleton(markup)).iter().all(|end| meant.contains(end)))?;
     Some(format!("{} is shown as it was typed", quote(leak)))
@@ -57,4 +59,20 @@ fn ends(markup: &str) -> [&str; 2] {
     const BYTES: usize = 5;
     let tail = markup.floor_char_boundary(markup.len().saturating_sub(BYTES));
     [&markup[..markup.ceil_char_boundary(BYTES)], &markup[tail..]]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::readable::Site;
+    use crate::readable::page::Run;
+
+    #[test]
+    fn a_raw_heading_that_ends_in_japanese_code_is_quoted() {
+        let expected = Expected::new("https://a.example/".parse().unwrap(), Site::article(), "題");
+        let runs = [("## ", false), ("設定ファイルの置き場所を変える", true)];
+        let runs = runs.map(|(text, verbatim)| Run { text: text.into(), verbatim }).into();
+        let leak = leaked(&expected, &Article { runs, ..Article::default() }).unwrap();
+        assert!(leak.starts_with("\"## 設定ファイルの置き場所\""), "{leak}");
+    }
 }
