@@ -13,6 +13,7 @@ use url::Url;
 
 use super::http::{self, Reply};
 use crate::cx::Cx;
+use crate::desk::secrets::Secret;
 use crate::problem::Problem;
 use crate::stop::Stop;
 use crate::target::Target;
@@ -60,18 +61,37 @@ pub fn found<T>(result: Result<T, Failure>) -> Result<Option<T>, Failure> {
     }
 }
 
+/// A picture on its way to a site.
+#[derive(Debug, Clone)]
+pub struct Upload<'a> {
+    /// Its name, with the extension.
+    pub name: &'a str,
+    /// Its media type.
+    pub mime: &'a str,
+    /// Its bytes.
+    pub bytes: Vec<u8>,
+}
+
 /// The way to one account.
 #[derive(Debug, Clone)]
 pub struct Session {
-    /// The service.
-    pub target: Target,
-    /// The value of its login cookie, or why that cannot be read. Public lists need none.
-    pub cookie: Result<Option<SecretString>, Problem>,
-    /// The least time from one call's start to the next one's.
-    pub pace: Duration,
+    target: Target,
+    /// The value of the login cookie, or why that cannot be read. Public lists need none.
+    cookie: Result<Option<SecretString>, Problem>,
+    pace: Duration,
 }
 
 impl Session {
+    /// A session whose calls start at least `pace` apart. Its login is `cookie`, or else `stored`.
+    pub fn new(
+        target: Target,
+        cookie: Option<SecretString>,
+        stored: Secret,
+        pace: Duration,
+    ) -> Self {
+        Self { target, cookie: cookie.map_or_else(|| stored.get(), |it| Ok(Some(it))), pace }
+    }
+
     /// Adds the login cookie under each of `names`.
     pub fn sign(&self, request: RequestBuilder, names: &[&str]) -> Result<RequestBuilder, Stop> {
         let cookie = self.cookie.clone().map_err(Stop::Login)?;

@@ -14,7 +14,7 @@ use url::Url;
 pub use self::body::{Release, Text};
 use self::model::{Magazine, Names, Note, Page, UploadSlot};
 use super::http;
-use super::session::{self, Failure, Session};
+use super::session::{self, Failure, Session, Upload};
 use crate::cx::Cx;
 use crate::picture::COVER_SIZE;
 use crate::stop::Stop;
@@ -23,24 +23,6 @@ use crate::stop::Stop;
 pub const COOKIE: &str = "_note_session_v5";
 /// Where note's editor is served.
 pub const EDITOR: &str = "https://editor.note.com";
-
-/// A picture to upload.
-#[derive(Debug, Clone)]
-pub struct File<'a> {
-    /// Its name, with the extension.
-    pub name: &'a str,
-    /// Its media type. Without one, note answers 500.
-    pub mime: &'a str,
-    /// Its bytes.
-    pub bytes: Vec<u8>,
-}
-
-impl File<'_> {
-    fn into_part(self) -> Result<Part, Failure> {
-        let part = Part::bytes(self.bytes).file_name(self.name.to_owned()).mime_str(self.mime);
-        part.map_err(|_| Failure::Refused(format!("{} is no media type", self.mime)))
-    }
-}
 
 /// One account's client.
 #[derive(Debug, Clone)]
@@ -125,10 +107,10 @@ impl Client {
     }
 
     /// Sets the cover, which must be [`COVER_SIZE`]. It shows at once, also on a published note.
-    pub fn set_cover(&self, id: u64, cover: File<'_>, cx: &Cx) -> Result<(), Failure> {
+    pub fn set_cover(&self, id: u64, cover: Upload<'_>, cx: &Cx) -> Result<(), Failure> {
         let form = Form::new()
             .text("note_id", id.to_string())
-            .part("file", cover.into_part()?)
+            .part("file", file_part(cover)?)
             .text("width", COVER_SIZE.0.to_string())
             .text("height", COVER_SIZE.1.to_string());
         let request = self.signed(Method::POST, "v1/image_upload/note_eyecatch")?;
@@ -136,7 +118,7 @@ impl Client {
     }
 
     /// Puts a picture into note's storage, and returns its address there.
-    pub fn upload(&self, picture: File<'_>, cx: &Cx) -> Result<String, Failure> {
+    pub fn upload(&self, picture: Upload<'_>, cx: &Cx) -> Result<String, Failure> {
         let request = self.signed(Method::POST, "v3/images/upload/presigned_post")?;
         let name = Form::new().text("filename", picture.name.to_owned());
         let UploadSlot { action, url, post } = self.call(request.multipart(name), cx)?;
@@ -150,7 +132,7 @@ impl Client {
             other => form.text(name, other.to_string()),
         });
         let request = http::request(Method::POST, action)?;
-        let request = request.multipart(fields.part("file", picture.into_part()?));
+        let request = request.multipart(fields.part("file", file_part(picture)?));
         let reply = http::send("note's storage", request, session::TIMEOUT, cx)?;
         let answer = format!("note's storage answered {}", reply.status);
         match reply.status.as_u16() {
@@ -200,4 +182,10 @@ impl Client {
             self.call(self.signed(Method::GET, "v1/my/magazines")?, cx)?;
         Ok(magazines)
     }
+}
+
+/// Without a media type, note answers 500.
+fn file_part(Upload { name, mime, bytes }: Upload<'_>) -> Result<Part, Failure> {
+    let part = Part::bytes(bytes).file_name(name.to_owned()).mime_str(mime);
+    part.map_err(|_| Failure::Refused(format!("{mime} is no media type")))
 }

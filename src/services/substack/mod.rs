@@ -11,7 +11,7 @@ use url::Url;
 
 use self::model::{Item, Label, Page, Post, Shelf};
 use super::http;
-use super::session::{self, Failure, Session};
+use super::session::{self, Failure, Session, Upload};
 use crate::cx::Cx;
 
 /// The names of the login cookie. Reports differ on which one counts, so both are sent.
@@ -101,12 +101,13 @@ impl Client {
     }
 
     /// Puts a picture into Substack's storage, and returns its address there.
-    pub fn upload(&self, mime: &str, bytes: &[u8], cx: &Cx) -> Result<String, Failure> {
+    pub fn upload(&self, picture: Upload<'_>, cx: &Cx) -> Result<String, Failure> {
         #[derive(Deserialize)]
         struct Stored {
             url: String,
         }
-        let image = format!("data:{mime};base64,{}", BASE64_STANDARD.encode(bytes));
+        let image =
+            format!("data:{};base64,{}", picture.mime, BASE64_STANDARD.encode(picture.bytes));
         let request = self.signed(Method::POST, "image")?.json(&json!({"image": image}));
         self.call(request, cx).map(|stored: Stored| stored.url)
     }

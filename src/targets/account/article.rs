@@ -5,6 +5,8 @@ use crate::document::Document;
 use crate::hash::Digest;
 use crate::package::revision::Picture;
 use crate::render::{self, Assets, EmbedRequest, PlacedPicture};
+use crate::services::http;
+use crate::services::session::Upload;
 use crate::stop::Stop;
 use crate::target::Target;
 use crate::targets::Post;
@@ -45,6 +47,12 @@ impl<'a> Article<'a> {
             && (post.restricted || !S::restricts(self.post.revision))
     }
 
+    /// One of its pictures, read from the released revision.
+    pub fn upload_of<'p>(&self, picture: &'p Picture) -> Result<Upload<'p>, Stop> {
+        let bytes = picture.read(self.post.package.folder())?;
+        Ok(Upload { name: &picture.file, mime: &picture.mime, bytes })
+    }
+
     /// Whether `other` has this article's words.
     pub fn reads_like(&self, other: &Version) -> bool {
         self.version.words == other.words
@@ -56,7 +64,7 @@ pub fn assets(post: Post<'_>, place: impl Fn(&Picture) -> Option<String>) -> Ass
     let home = post.package.progress.urls.get(Target::Blog.name()).and_then(|url| url.parse().ok());
     let mut assets = Assets {
         // A blog that only this machine serves is no place to send readers.
-        home: home.filter(|home| !crate::services::http::is_loopback(home)),
+        home: home.filter(|home| !http::is_loopback(home)),
         ..Assets::default()
     };
     for (src, picture) in &post.revision.pictures {

@@ -1,13 +1,19 @@
 //! What readers should find of a post, and whether they find it twice.
 
+use std::time::Duration;
+
 use super::memo::Memo;
 use super::{Account, Site};
+use crate::clock;
 use crate::cx::Cx;
 use crate::package::identity::Identity;
 use crate::package::receipt::Receipt;
 use crate::readable::{self, Defect, Expected, Kind, Viewport};
 use crate::stop::Stop;
 use crate::targets::Post;
+
+/// How long a cache may serve an earlier revision before that counts as a defect.
+const CACHED_FOR: Duration = Duration::from_secs(120);
 
 impl<S: Site> Account<'_, S> {
     /// The desk's text, or the owner's where they finished or edited the post themselves.
@@ -34,8 +40,6 @@ impl<S: Site> Account<'_, S> {
     /// The site's own answer has shown which revision is live, so the page need only be there. What
     /// is wrong with it is for the browser to say.
     pub(super) fn look_at_page(&self, post: Post<'_>, gone: bool, cx: &Cx) -> Result<(), Stop> {
-        /// How long a cache may serve an earlier revision before that counts as a defect.
-        const CACHED_FOR: std::time::Duration = std::time::Duration::from_secs(120);
         let receipt = self.receipt(post)?;
         if gone && receipt.url.is_none() {
             return Ok(());
@@ -43,11 +47,10 @@ impl<S: Site> Account<'_, S> {
         let expected = Self::expected(post, &receipt)?;
         let report = readable::over_http(&expected, cx)?;
         let is_there = report.defects.iter().all(|defect| defect.kind != Kind::WrongPage);
-        let is_fresh_update =
-            receipt.intents.iter().any(|it| Some(it.hash) != receipt.proof.map(|it| it.hash))
-                && receipt
-                    .proof
-                    .is_some_and(|proof| crate::clock::between(proof.at, cx.now()) < CACHED_FOR);
+        let is_fresh_update = receipt.proof.is_some_and(|proof| {
+            receipt.intents.iter().any(|intent| intent.hash != proof.hash)
+                && clock::between(proof.at, cx.now()) < CACHED_FOR
+        });
         let is_behind =
             is_fresh_update && report.defects.iter().any(|it| it.kind == Kind::Truncated);
         match (gone, is_there) {

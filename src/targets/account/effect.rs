@@ -66,7 +66,7 @@ impl<'a, S: Site> Effect for Posting<'a, S> {
             self.keep_waiting_for_owner(article, post, &receipt.memo.post, cx)?;
         }
         if task.post.as_ref().is_none_or(|post| post.status != Status::Live) {
-            self.account.ledger()?.await_turn(article.post.revision, site.spacing(), cx)?;
+            self.account.await_turn(article.post, cx)?;
         }
         let filing = site.file(article.post.revision, article.post.package, cx)?;
         receipt.memo.quiet |= !task.others.is_empty();

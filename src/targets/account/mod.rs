@@ -18,6 +18,8 @@ mod standing;
 mod steer;
 mod version;
 
+use std::time::Duration;
+
 use url::Url;
 
 pub(super) use self::article::Article;
@@ -42,6 +44,8 @@ use crate::stop::Stop;
 pub(super) struct Account<'a, S> {
     pub desk: &'a Desk,
     pub site: S,
+    /// The least time between two new posts.
+    pub spacing: Duration,
 }
 
 impl<S: Site> Account<'_, S> {
@@ -49,7 +53,7 @@ impl<S: Site> Account<'_, S> {
         let receipt = self.receipt(post)?;
         if receipt.remote_id.is_none() && !receipt.may_have_acted() {
             // Asking now spares the site a look for each article of a backlog that wakes too early.
-            self.ledger()?.await_turn(post.revision, self.site.spacing(), cx)?;
+            self.await_turn(post, cx)?;
         }
         let article = Article::new::<S>(post)?;
         let login = self.site.prove_login(cx)?;
@@ -75,6 +79,10 @@ impl<S: Site> Account<'_, S> {
 
     fn ledger(&self) -> Result<Ledger, Stop> {
         Ok(Ledger::open(self.desk, S::TARGET, self.site.destination())?)
+    }
+
+    fn await_turn(&self, post: Post<'_>, cx: &Cx) -> Result<(), Stop> {
+        self.ledger()?.await_turn(post.revision, self.spacing, cx)
     }
 
     fn url_in(receipt: &Receipt<Memo>) -> Result<Url, Stop> {

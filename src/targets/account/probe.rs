@@ -7,10 +7,9 @@ use image::{ImageFormat, Rgb, RgbImage};
 use super::{Draft, Remote, Site, Status};
 use crate::cx::Cx;
 use crate::document;
-use crate::hash::Digest;
-use crate::package::revision::Picture;
 use crate::picture::COVER_SIZE;
 use crate::render::{self, Assets, PlacedPicture};
+use crate::services::session::Upload;
 use crate::stop::Stop;
 
 const TITLE: &str = "henshubu: a test of the connection";
@@ -53,16 +52,16 @@ fn fill<S: Site>(site: &S, draft: &Remote, cx: &Cx) -> Result<(), Stop> {
     let ((width, height), mut png) = (COVER_SIZE, Cursor::new(Vec::new()));
     let pixels = RgbImage::from_pixel(width, height, Rgb([40, 90, 140]));
     pixels.write_to(&mut png, ImageFormat::Png).expect("memory takes any picture");
-    let (png, mime) = (png.into_inner(), "image/png".to_owned());
-    let (file, sha256, bytes) = ("test.png".to_owned(), Digest::of(&png), png.len() as u64);
-    let picture = Picture { file: file.clone(), sha256, mime: mime.clone(), bytes, width, height };
+    let picture = Upload { name: "test.png", mime: "image/png", bytes: png.into_inner() };
 
-    let url = site.upload(&picture, png.clone(), cx)?;
-    let pictures = [(file, PlacedPicture { url, width, height, bytes, mime })].into();
+    let url = site.upload(picture.clone(), cx)?;
+    let (bytes, mime) = (picture.bytes.len() as u64, picture.mime.to_owned());
+    let pictures =
+        [(picture.name.into(), PlacedPicture { url, width, height, bytes, mime })].into();
     let document = document::parse("接続の確認です。\n\n![](test.png)\n")?;
     let copy = render::render(&document, S::TARGET, &Assets { pictures, ..Assets::default() });
     site.fill(draft, Draft { title: TITLE, subtitle: "", body: &copy.body }, cx)?;
-    Ok(site.set_cover(draft, &picture, png, cx)?)
+    Ok(site.set_cover(draft, picture, cx)?)
 }
 
 fn unfaithful(what: &str) -> Stop {

@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{ListPage, Listed};
 use crate::stop::Stop;
-use crate::{clock, record};
+use crate::{clock, durable, record};
 
 /// The length up to which a list is always read whole.
 const SHORT: usize = 200;
@@ -51,7 +51,7 @@ pub fn all(
     if roster.posts.len() > SHORT {
         record::write(cache, &roster)?;
     } else if was_cached {
-        crate::durable::remove(cache)?;
+        durable::remove(cache)?;
     }
     refreshed.map(|()| roster.posts)
 }

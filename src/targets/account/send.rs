@@ -164,8 +164,7 @@ impl<S: Site> Posting<'_, S> {
         let mut refusals = Vec::new();
         for (src, picture) in &article.post.revision.pictures {
             let Entry::Vacant(slot) = receipt.memo.uploads.entry(picture.sha256) else { continue };
-            let bytes = picture.read(article.post.package.folder())?;
-            let stored = self.account.site.upload(picture, bytes, cx);
+            let stored = self.account.site.upload(article.upload_of(picture)?, cx);
             if let Some(url) = unless_refused(stored, &format!("the picture {src}"), &mut refusals)?
             {
                 slot.insert(url);
@@ -187,12 +186,12 @@ impl<S: Site> Posting<'_, S> {
             (&self.account.site, article.post.revision, Vec::new());
         site.fill(&parcel.post, Draft::of(revision, &parcel.body), cx)?;
         if receipt.memo.post.cover != Some(revision.cover.sha256) {
-            let bytes = revision.cover.read(article.post.package.folder())?;
+            let cover = article.upload_of(&revision.cover)?;
             // From here until the reply, there is no telling which cover the post has.
             if receipt.memo.post.cover.take().is_some() {
                 receipt.save()?;
             }
-            let set = site.set_cover(&parcel.post, &revision.cover, bytes, cx);
+            let set = site.set_cover(&parcel.post, cover, cx);
             let what = format!("the cover out/pictures/{}", revision.cover.file);
             receipt.memo.post.cover =
                 unless_refused(set, &what, &mut refusals)?.map(|()| revision.cover.sha256);

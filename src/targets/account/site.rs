@@ -1,7 +1,6 @@
 //! What a site has to do for [`super::Account`], and the terms in which it answers.
 
 use std::collections::BTreeSet;
-use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use url::Url;
@@ -9,12 +8,12 @@ use url::Url;
 use super::Version;
 use crate::cx::Cx;
 use crate::hash::Digest;
-use crate::package::revision::{Picture, Revision};
+use crate::package::revision::Revision;
 use crate::package::{Package, manifest};
 use crate::problem::Problem;
 use crate::readable::Expected;
 use crate::render::{Embed, EmbedRequest};
-use crate::services::session::Failure;
+use crate::services::session::{Failure, Upload};
 use crate::stop::Stop;
 use crate::target::Target;
 use crate::text;
@@ -32,8 +31,6 @@ pub trait Site {
 
     /// Names the account.
     fn destination(&self) -> String;
-    /// The least time between two new posts.
-    fn spacing(&self) -> Duration;
     /// Whether the owner wants readers told of this article when it first appears.
     fn announces(&self, revision: &Revision) -> bool;
     /// What the site is sent of a revision beyond its text, tags and cover.
@@ -69,19 +66,13 @@ pub trait Site {
     /// Makes an empty private draft, and returns its id.
     fn create(&self, login: &Self::Login, title: &str, cx: &Cx) -> Result<String, Stop>;
     /// Stores a picture, and returns its address.
-    fn upload(&self, picture: &Picture, bytes: Vec<u8>, cx: &Cx) -> Result<String, Failure>;
+    fn upload(&self, picture: Upload<'_>, cx: &Cx) -> Result<String, Failure>;
     /// Registers a link card or a player for a post, if the site can.
     fn card(&self, _post: &Remote, _for: &EmbedRequest, _cx: &Cx) -> Result<Option<Embed>, Stop> {
         Ok(None)
     }
     /// Sets the cover. On a live post it shows at once.
-    fn set_cover(
-        &self,
-        post: &Remote,
-        cover: &Picture,
-        bytes: Vec<u8>,
-        cx: &Cx,
-    ) -> Result<(), Failure>;
+    fn set_cover(&self, post: &Remote, cover: Upload<'_>, cx: &Cx) -> Result<(), Failure>;
     /// Overwrites the editor's copy.
     fn fill(&self, post: &Remote, text: Draft<'_>, cx: &Cx) -> Result<(), Failure>;
     /// Sets whatever else must be in place before publishing. `tags` are the ids of those that the

@@ -16,8 +16,12 @@ use crate::stop::Stop;
 
 /// The publisher, if the settings have a section for it.
 pub fn publisher(desk: &Desk) -> Option<Box<dyn Publisher + '_>> {
-    let site = NoteSite::new(desk.settings().note.as_ref()?, None);
-    Some(Box::new(Account { desk, site }))
+    let settings = desk.settings().note.as_ref()?;
+    Some(Box::new(Account {
+        desk,
+        site: NoteSite::new(settings, None),
+        spacing: settings.spacing.0,
+    }))
 }
 
 /// Proves the stored login, or `cookie` in its place, and asks whether publishing is challenged.

@@ -1,7 +1,6 @@
 //! note's side of the protocol that it shares with Substack.
 
 use std::collections::BTreeSet;
-use std::time::Duration;
 
 use secrecy::SecretString;
 use serde::Serialize;
@@ -13,13 +12,13 @@ use crate::desk::secrets::Secret;
 use crate::desk::settings::sites;
 use crate::hash::Digest;
 use crate::package::Package;
-use crate::package::revision::{Picture, Revision};
+use crate::package::revision::Revision;
 use crate::problem::Problem;
 use crate::readable::{self, Expected};
 use crate::render::{Embed, EmbedRequest};
 use crate::services::note::model::{Item, Magazine, Names, Note, Page};
-use crate::services::note::{Client, EDITOR, File, Release, Text};
-use crate::services::session::{self, Failure, Session};
+use crate::services::note::{Client, EDITOR, Release, Text};
+use crate::services::session::{self, Failure, Session, Upload};
 use crate::stop::Stop;
 use crate::target::Target;
 use crate::targets::account::{
@@ -44,11 +43,7 @@ pub struct Filing {
 impl<'a> NoteSite<'a> {
     /// The account in `settings`, reached with `cookie` or else the stored login.
     pub fn new(settings: &'a sites::Note, cookie: Option<SecretString>) -> Self {
-        let session = Session {
-            target: Target::Note,
-            cookie: cookie.map_or_else(|| Secret::NoteSession.get(), |cookie| Ok(Some(cookie))),
-            pace: settings.pace.0,
-        };
+        let session = Session::new(Self::TARGET, cookie, Secret::NoteSession, settings.pace.0);
         Self { settings, client: Client { base: settings.base_url(), session } }
     }
 
@@ -95,10 +90,6 @@ impl Site for NoteSite<'_> {
 
     fn destination(&self) -> String {
         self.settings.destination()
-    }
-
-    fn spacing(&self) -> Duration {
-        self.settings.spacing.0
     }
 
     fn announces(&self, _: &Revision) -> bool {
@@ -202,8 +193,8 @@ impl Site for NoteSite<'_> {
         Ok(self.client.create(title, cx)?.key)
     }
 
-    fn upload(&self, picture: &Picture, bytes: Vec<u8>, cx: &Cx) -> Result<String, Failure> {
-        self.client.upload(File { name: &picture.file, mime: &picture.mime, bytes }, cx)
+    fn upload(&self, picture: Upload<'_>, cx: &Cx) -> Result<String, Failure> {
+        self.client.upload(picture, cx)
     }
 
     fn card(&self, post: &Remote, wanted: &EmbedRequest, cx: &Cx) -> Result<Option<Embed>, Stop> {
@@ -211,14 +202,8 @@ impl Site for NoteSite<'_> {
         Ok(key.map(|key| Embed { service: wanted.service.to_owned(), key }))
     }
 
-    fn set_cover(
-        &self,
-        post: &Remote,
-        cover: &Picture,
-        bytes: Vec<u8>,
-        cx: &Cx,
-    ) -> Result<(), Failure> {
-        self.client.set_cover(post.number, File { name: &cover.file, mime: &cover.mime, bytes }, cx)
+    fn set_cover(&self, post: &Remote, cover: Upload<'_>, cx: &Cx) -> Result<(), Failure> {
+        self.client.set_cover(post.number, cover, cx)
     }
 
     fn fill(&self, post: &Remote, text: Draft<'_>, cx: &Cx) -> Result<(), Failure> {

@@ -16,8 +16,12 @@ use crate::stop::Stop;
 
 /// The publisher, if the settings have a section for it.
 pub fn publisher(desk: &Desk) -> Option<Box<dyn Publisher + '_>> {
-    let site = SubstackSite::new(desk.settings().substack.as_ref()?, None);
-    Some(Box::new(Account { desk, site }))
+    let settings = desk.settings().substack.as_ref()?;
+    Some(Box::new(Account {
+        desk,
+        site: SubstackSite::new(settings, None),
+        spacing: settings.spacing.0,
+    }))
 }
 
 /// Proves the stored login, or `cookie` in its place.

@@ -1,7 +1,6 @@
 //! Substack's side of the protocol that it shares with note.
 
 use std::collections::BTreeSet;
-use std::time::Duration;
 
 use secrecy::SecretString;
 use serde::Serialize;
@@ -16,9 +15,9 @@ use crate::desk::settings::sites;
 use crate::hash::Digest;
 use crate::package::Package;
 use crate::package::manifest::Audience;
-use crate::package::revision::{Picture, Revision};
+use crate::package::revision::Revision;
 use crate::readable::{self, Expected};
-use crate::services::session::{self, Failure, Session};
+use crate::services::session::{self, Failure, Session, Upload};
 use crate::services::substack::model::{Item, Post, Shelf};
 use crate::services::substack::{Client, PAGE_SIZE};
 use crate::stop::Stop;
@@ -45,11 +44,7 @@ pub struct Login {
 impl<'a> SubstackSite<'a> {
     /// The publication in `settings`, reached with `cookie` or else the stored login.
     pub fn new(settings: &'a sites::Substack, cookie: Option<SecretString>) -> Self {
-        let session = Session {
-            target: Target::Substack,
-            cookie: cookie.map_or_else(|| Secret::SubstackSid.get(), |cookie| Ok(Some(cookie))),
-            pace: settings.pace.0,
-        };
+        let session = Session::new(Self::TARGET, cookie, Secret::SubstackSid, settings.pace.0);
         let client = Client { base: settings.base_url(), account: settings.account_url(), session };
         Self { settings, client }
     }
@@ -93,10 +88,6 @@ impl Site for SubstackSite<'_> {
 
     fn destination(&self) -> String {
         self.settings.destination()
-    }
-
-    fn spacing(&self) -> Duration {
-        self.settings.spacing.0
     }
 
     fn announces(&self, revision: &Revision) -> bool {
@@ -176,18 +167,12 @@ impl Site for SubstackSite<'_> {
         Ok(self.client.create(title, login.byline, cx)?.to_string())
     }
 
-    fn upload(&self, picture: &Picture, bytes: Vec<u8>, cx: &Cx) -> Result<String, Failure> {
-        self.client.upload(&picture.mime, &bytes, cx)
+    fn upload(&self, picture: Upload<'_>, cx: &Cx) -> Result<String, Failure> {
+        self.client.upload(picture, cx)
     }
 
-    fn set_cover(
-        &self,
-        post: &Remote,
-        cover: &Picture,
-        bytes: Vec<u8>,
-        cx: &Cx,
-    ) -> Result<(), Failure> {
-        self.client.update(&post.id, &json!({"cover_image": self.upload(cover, bytes, cx)?}), cx)
+    fn set_cover(&self, post: &Remote, cover: Upload<'_>, cx: &Cx) -> Result<(), Failure> {
+        self.client.update(&post.id, &json!({"cover_image": self.upload(cover, cx)?}), cx)
     }
 
     /// Email goes off with the same call, so that a draft that is left half made cannot be mailed.
