@@ -11,11 +11,12 @@ use serde::de::DeserializeOwned;
 use url::{Host, Url};
 
 use crate::cx::Cx;
+use crate::desk::secrets;
 use crate::stop::Stop;
 use crate::{clock, kill_point, limits, text};
 
 /// How the desk names itself to every server.
-pub const USER_AGENT: &str = concat!("henshubu/", env!("CARGO_PKG_VERSION"));
+const USER_AGENT: &str = concat!("henshubu/", env!("CARGO_PKG_VERSION"));
 
 /// A whole reply, whatever its status.
 #[derive(Debug, Clone)]
@@ -39,9 +40,10 @@ impl Reply {
         String::from_utf8_lossy(&self.body)
     }
 
-    /// The start of the body on one line, for a message.
+    /// The start of the body on one line, for a message. Secrets are taken out before it is cut,
+    /// since a part of one would no longer be recognised.
     pub fn excerpt(&self) -> String {
-        text::shorten(&text::one_line(&crate::credentials::redact(&self.text())), 200)
+        text::shorten(&text::one_line(&secrets::redact(&self.text())), 200)
     }
 
     /// A header, if it is there and is text.
@@ -63,7 +65,7 @@ impl Reply {
 
 /// The settings that every client shares. Redirects are left to the caller, because a cookie must
 /// never follow one.
-pub fn client_builder() -> ClientBuilder {
+pub(super) fn client_builder() -> ClientBuilder {
     Client::builder()
         .user_agent(USER_AGENT)
         .redirect(redirect::Policy::none())
