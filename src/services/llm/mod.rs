@@ -7,7 +7,6 @@ mod truncation;
 mod wire;
 
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Duration;
 
 use jiff::Timestamp;
 use reqwest::Method;
@@ -167,23 +166,24 @@ impl Llm {
         if let Some(format) = format {
             body["response_format"] = format.clone();
         }
-        let reply = self.post(&body, self.settings.timeout.0, cx)?;
+        let reply = self.post(&body, cx)?;
         if reply.status.is_success() {
             return Completion::read(&reply);
         }
         let fault = Fault::read(&reply);
-        if fault.concerns("max_tokens") && !self.newer_limit.swap(true, Ordering::Relaxed) {
+        if fault.concerns("max_tokens") && !newer_limit {
+            self.newer_limit.store(true, Ordering::Relaxed);
             return self.complete(prompt, format, limit, cx);
         }
         Err(fault.into_stop(reply.retry_after(cx)))
     }
 
-    fn post(&self, body: &Value, timeout: Duration, cx: &Cx) -> Result<Reply, Stop> {
+    fn post(&self, body: &Value, cx: &Cx) -> Result<Reply, Stop> {
         let url = self.settings.base_url.route("chat/completions");
         let mut request = http::request(Method::POST, url)?.json(body);
         if let Some(key) = &self.key {
             request = request.bearer_auth(key.expose_secret());
         }
-        http::send(SERVICE, request, timeout, cx)
+        http::send(SERVICE, request, self.settings.timeout.0, cx)
     }
 }
