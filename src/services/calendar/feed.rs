@@ -11,6 +11,7 @@ use super::{Interval, Query, Unreadable};
 /// The busy times that touch the query's window, in order.
 pub fn busy_in(text: &str, query: &Query) -> Result<Vec<Interval>, Unreadable> {
     let unfolded = parser::unfold(text.trim_start_matches('\u{FEFF}').trim());
+    let unfolded = Vec::from_iter(unfolded.lines().map(str::trim_end)).join("\n");
     // The parser's own message would quote the events.
     let calendars = parser::read_calendar_simple(&unfolded)
         .ok()
@@ -26,12 +27,16 @@ pub fn busy_in(text: &str, query: &Query) -> Result<Vec<Interval>, Unreadable> {
 }
 
 fn busy_in_calendar(calendar: &Component<'_>, query: &Query) -> Result<Vec<Interval>, Unreadable> {
+    let named = |name: &'static str| {
+        calendar.components.iter().filter(move |it| it.name.as_str().eq_ignore_ascii_case(name))
+    };
+    if named("VFREEBUSY").next().is_some() {
+        return Err(Unreadable("it lists busy times (VFREEBUSY) in place of events".into()));
+    }
     let zones = Zones::of(calendar, &query.zone);
     let owner = query.attendee.as_deref().or_else(|| value(calendar, "X-WR-CALNAME"));
-    let events: Vec<_> = (calendar.components.iter())
-        .filter(|component| component.name == "VEVENT")
-        .map(|component| Event { component, zones: &zones })
-        .collect();
+    let events: Vec<_> =
+        named("VEVENT").map(|component| Event { component, zones: &zones }).collect();
     // An event that replaces an occurrence cancels it, and then counts as an event of its own.
     let mut replaced = HashMap::<_, HashSet<_>>::new();
     for event in &events {

@@ -116,9 +116,20 @@ fn a_day_off_is_busy_unless_the_settings_trust_its_mark() {
 }
 
 #[test]
+fn line_ends_spaces_and_capitals_hide_no_event() {
+    let whole = feed(&["DTSTART:20270309T100000\nDURATION:PT1H"]);
+    for text in [
+        format!("\u{FEFF}{}", whole.replace('\r', "")),
+        whole.replace("VEVENT\r", "VEVENT \r"),
+        whole.replace("VEVENT", "Vevent"),
+    ] {
+        assert_eq!(busy_by(&text, true).unwrap(), ["09 10:00-09 11:00"], "{text}");
+    }
+}
+
+#[test]
 fn what_cannot_be_read_is_an_error_that_quotes_no_event() {
     let whole = feed(&["SUMMARY:secret\nDTSTART:20270309T100000\nDURATION:PT1H"]);
-    assert_eq!(busy_by(&format!("\u{FEFF}{}", whole.replace('\r', "")), true).unwrap().len(), 1);
     let mut broken: Vec<_> = (0..whole.trim().len()).map(|cut| whole[..cut].to_owned()).collect();
     broken.extend([
         whole.replace("DTSTART", "DTSTART;TZID=Mars/Olympus"),
@@ -127,6 +138,7 @@ fn what_cannot_be_read_is_an_error_that_quotes_no_event() {
         whole.replace("PT1H", "PT1H\r\nRRULE:FREQ=SECONDLY"),
         whole.replace("DURATION:PT1H", "DTEND:20270309T090000"),
         whole.replace("END:VEVENT\r\n", ""),
+        whole.replace("VEVENT", "VFREEBUSY"),
     ]);
     for text in broken {
         let error = busy_by(&text, true).expect_err(&text);
