@@ -2,10 +2,14 @@
 
 use std::io::{Read, Write};
 use std::net::{TcpStream, ToSocketAddrs};
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
+use base64::Engine;
+use base64::alphabet::IMAP_MUTF7;
+use base64::engine::general_purpose::{GeneralPurpose, NO_PAD};
 use mail_parser::MessageParser;
+use regex::{Captures, Regex};
 use rustls::{ClientConfig, ClientConnection, StreamOwned};
 use rustls_platform_verifier::ConfigVerifierExt;
 use secrecy::{ExposeSecret, SecretString};
@@ -99,7 +103,7 @@ fn read_new(
     sender: &str,
     cursor: Option<Cursor>,
 ) -> imap::Result<(Vec<Mail>, Cursor)> {
-    let state = session.examine(folder)?;
+    let state = session.examine(wire_name(folder))?;
     let now =
         Cursor { validity: state.uid_validity.unwrap_or(0), next: state.uid_next.unwrap_or(1) };
     let Some(Cursor { next, .. }) = cursor.filter(|old| old.validity == now.validity) else {
@@ -116,6 +120,19 @@ fn read_new(
     }
     let fetched = session.uid_fetch(newest.join(","), format!("BODY.PEEK[]<0.{MAIL_BYTES}>"))?;
     Ok((fetched.iter().filter_map(|mail| decode(mail.body()?, sender)).collect(), now))
+}
+
+/// A folder's name in IMAP's own UTF-7, which the library leaves to its caller. Gmail's folders are
+/// the owner's labels, in any script.
+fn wire_name(folder: &str) -> String {
+    static SHIFTED: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new("&|[^ -~]+").expect("a valid pattern"));
+    let shift = |run: &Captures<'_>| {
+        let units = run[0].trim_start_matches('&').encode_utf16();
+        let bytes: Vec<_> = units.flat_map(u16::to_be_bytes).collect();
+        format!("&{}-", GeneralPurpose::new(&IMAP_MUTF7, NO_PAD).encode(bytes))
+    };
+    SHIFTED.replace_all(folder, shift).into_owned()
 }
 
 /// The server's search matches any part of the header, a display name included.

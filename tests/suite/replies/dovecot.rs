@@ -13,6 +13,8 @@ use crate::support::{eventually, finish};
 
 pub const USER: &str = "owner@example.com";
 pub const PASSWORD: &str = "abcdefghijklmnop";
+/// A folder beside the inbox.
+pub const LABEL: &str = "仕事 R&D 通知";
 
 pub struct Dovecot {
     pub port: u16,
@@ -139,6 +141,7 @@ fn configuration(root: &str, port: u16, tls_port: u16) -> String {
         protocols = imap\nlisten = 127.0.0.1\nfirst_valid_uid = 1\nauth_failure_delay = 0
         base_dir = {root}/run\nstate_dir = {root}/state\nlog_path = {root}/log
         default_login_user = {user}\ndefault_internal_user = {user}\ndefault_internal_group = {group}
+        namespace inbox {{\n inbox = yes\n mailbox \"{LABEL}\" {{\n auto = create\n }}\n}}
         service anvil {{\n chroot =\n}}
         service imap-login {{
           chroot =

@@ -4,10 +4,11 @@ use std::time::Duration;
 
 use henshubu::cx::Cx;
 use henshubu::desk::settings::Settings;
+use henshubu::desk::settings::replies::Mailbox;
 use henshubu::services::mail::arrivals;
 use henshubu::stop::Stop;
 
-use super::dovecot::{Dovecot, PASSWORD, USER};
+use super::dovecot::{Dovecot, LABEL, PASSWORD, USER};
 use super::scene::{self, ANSWER, AUTO, OLD_THREAD, Outside, QUESTION, packages, patrol};
 use crate::support::eventually;
 
@@ -51,6 +52,9 @@ fn each_mail_of_the_sender_is_read_once_and_left_unread() {
 
     assert_eq!(look(PASSWORD, Some(cursor)).unwrap().0, []);
     assert_eq!(dovecot.unread(), 3);
+
+    let label = Mailbox { folder: LABEL.into(), ..mailbox.clone() };
+    assert_eq!(arrivals(&label, PASSWORD.into(), SENDER, None, &cx).unwrap().0, []);
     assert!(matches!(look("wrong", None), Err(Stop::Login(_))));
 }
 
