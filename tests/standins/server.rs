@@ -42,16 +42,11 @@ pub struct Server {
 
 impl Server {
     pub fn start(router: Router) -> Self {
-        Self::start_with(|_| router)
-    }
-
-    /// For a router that must know its own address, given as `http://127.0.0.1:port`.
-    pub fn start_with(router: impl FnOnce(&str) -> Router) -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
         listener.set_nonblocking(true).unwrap();
         let address = listener.local_addr().unwrap();
         let traffic = Arc::<Mutex<Traffic>>::default();
-        let router = router(&format!("http://{address}"))
+        let router = router
             .layer(DefaultBodyLimit::disable())
             .layer(middleware::from_fn_with_state(traffic.clone(), intercept));
         let runtime = tokio::runtime::Builder::new_multi_thread()

@@ -95,8 +95,6 @@ pub struct Switches {
     pub list_lag: usize,
     /// Public pages give this many more 404s.
     pub page_lag: usize,
-    /// Markup that the editor has no node for is stripped, where otherwise it is refused.
-    pub strips_unknown_markup: bool,
     pub title_limit: Option<usize>,
     pub tag_length_limit: Option<usize>,
     pub daily_limit: Option<usize>,
@@ -107,8 +105,6 @@ pub struct Switches {
     /// Publishing refuses a body with a picture, as it does for one that note does not host.
     pub disowns_pictures: bool,
     pub embeds_fail: bool,
-    /// A repeated publishing call notifies nobody, whatever it asks for.
-    pub notifies_only_once: bool,
     pub update_moves_date: bool,
 }
 

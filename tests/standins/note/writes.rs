@@ -57,8 +57,7 @@ pub async fn publish(
         return refusal;
     }
     let switches = site.switches.clone();
-    let is_repeat = before.status == Status::Published;
-    if sent["send_notifications_flag"] != false && !(is_repeat && switches.notifies_only_once) {
+    if sent["send_notifications_flag"] != false {
         site.notifications += 1;
     }
     text.body = dialect::sanitise(&text.body);
@@ -107,7 +106,7 @@ fn refusal(site: &mut Site, note: &Note, text: &Text, sent: &Value) -> Option<Re
         Some(invalid(422, MALFORMED))
     } else if !body.pictures.iter().all(is_hosted) || !body.embed_keys.iter().all(is_own) {
         Some(invalid(422, UNUSABLE))
-    } else if !body.faults.is_empty() && !switches.strips_unknown_markup {
+    } else if !body.faults.is_empty() {
         site.offences.extend(body.faults);
         Some(invalid(422, UNUSABLE))
     } else if over(switches.title_limit, text.title.chars().count()) {
