@@ -17,6 +17,7 @@ use crate::stop::Stop;
 use crate::text;
 
 const REMEDY: &str = "Edit reply.txt and `retry`, or `approved` sends it as it is";
+const REWRITE: &str = "Write it anew, or delete it to have another drafted; then `retry`";
 
 /// The text to send, once every finding about exactly this text has been approved.
 pub(super) fn pass(case: &Case<'_>, package: &Package, cx: &Cx) -> Result<String, Stop> {
@@ -45,18 +46,25 @@ fn waiting(case: &Case<'_>, ledger: &Ledger) -> Result<Option<&'static str>, Pro
 }
 
 fn read(package: &Package) -> Result<String, Problem> {
-    let problem = |what: String| {
-        Problem::new(what, "Write it, or delete it to have a new one drafted; then `retry`")
-            .in_file(draft::FILE)
-    };
-    let bytes = read_beneath(package.folder(), draft::FILE, guard::DRAFT_BYTES)
-        .map_err(|it| problem(it.to_string()))?;
-    let reply = text::decode(&bytes).map_err(|problem| problem.in_file(draft::FILE))?;
-    // A text area knows only one sort of line end.
-    match reply.trim().replace("\r\n", "\n").replace('\r', "\n") {
-        reply if reply.is_empty() => Err(problem("it is empty".into())),
-        reply if secrets::redact(&reply) != reply => Err(problem("it holds a credential".into())),
-        reply => Ok(reply),
+    read_beneath(package.folder(), draft::FILE, guard::DRAFT_BYTES)
+        .map_err(|error| Problem::new(error.to_string(), REWRITE))
+        .and_then(|bytes| sendable(&bytes))
+        .map_err(|problem| problem.in_file(draft::FILE))
+}
+
+/// The text of a file as it goes into the reply box, which knows only one sort of line end.
+fn sendable(bytes: &[u8]) -> Result<String, Problem> {
+    let reply = text::decode(bytes)?.replace("\r\n", "\n").replace('\r', "\n");
+    if let Some(offset) = reply.find(|c: char| c.is_control() && !matches!(c, '\n' | '\t')) {
+        let problem = Problem::new("it holds a control character", REWRITE);
+        return Err(problem.at_line(text::line_at(&reply, offset)));
+    }
+    match reply.trim() {
+        "" => Err(Problem::new("it is empty", REWRITE)),
+        reply if secrets::redact(reply) != reply => {
+            Err(Problem::new("it holds a credential", REWRITE))
+        }
+        reply => Ok(reply.to_owned()),
     }
 }
 
@@ -81,4 +89,15 @@ fn caps(case: &Case<'_>, ledger: &Ledger, cx: &Cx) -> Vec<Problem> {
             Problem::new(what, "Answer by hand, or `approved` sends this one all the same")
         })
         .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn any_line_end_will_do_but_no_other_control_character() {
+        assert_eq!(sendable("\u{FEFF}一\r\n二\r\t三\n\n".as_bytes()).unwrap(), "一\n二\n\t三");
+        assert_eq!(sendable(b"\nHello\r\n\x1B[32mthere").unwrap_err().line, Some(3));
+    }
 }

@@ -39,8 +39,8 @@ pub struct Sent {
     pub thread: u64,
     /// The key of the message that it answers.
     pub message: Digest,
-    /// Its own wording, which older records lack.
-    pub wording: Option<Digest>,
+    /// Its own wording.
+    pub wording: Digest,
     /// When.
     pub at: Timestamp,
 }
@@ -90,7 +90,7 @@ impl Ledger {
     /// Why `package` must not answer a thread, if the desk may be taking its own words for a client's.
     pub fn doubt(&self, package: &str, thread: &Thread) -> Option<&'static str> {
         let mut earlier = self.sent.iter().filter(|sent| sent.package != package);
-        let is_ours = |text| earlier.clone().any(|sent| sent.wording == Some(wording(text)));
+        let is_ours = |text| earlier.clone().any(|sent| sent.wording == wording(text));
         if thread.unanswered().iter().any(|message| is_ours(&message.text)) {
             return Some("shows a reply that the desk sent as if it were a client's");
         }

@@ -154,7 +154,7 @@ impl Effect for Posting<'_> {
             package: id.clone(),
             thread: thread.number,
             message: thread.last_key(),
-            wording: Some(errand.hash),
+            wording: errand.hash,
             at: cx.now(),
         };
         Ledger::update(desk, |ledger| ledger.sent.push(sent))?;

@@ -54,9 +54,10 @@ impl Language {
     }
 }
 
-/// Where a text shows a slot, in either language.
+/// Where a text shows a slot, in either language. Only letters and digits count, since an editor or
+/// the owner may write `〜` as `～` or `-`.
 pub fn position_in(text: &str, slot: Interval, zone: &TimeZone) -> Option<usize> {
-    let squeezed = |text: &str| text::fold(text).split_whitespace().collect::<String>();
+    let squeezed = |text: &str| text::fold(text).replace(|c: char| !c.is_alphanumeric(), "");
     let text = squeezed(text);
     [Language::Japanese, Language::English]
         .into_iter()

@@ -1,6 +1,10 @@
 // All that the desk does inside the site's pages. Only `press` changes anything.
-async ({ task, selectors, sendLabel, expected }) => {
+async ({ task, selectors: written, sendLabel, expected }) => {
   const PATIENCE_MS = 5000;
+  // CSS takes a no-break or full-width space for part of a name, which silently matches nothing.
+  const selectors = Object.fromEntries(
+    Object.entries(written).map(([name, selector]) => [name, selector.replace(/\s/g, " ")]),
+  );
   const all = (name, within = document) => [...within.querySelectorAll(selectors[name])];
   const outermost = (found) => found.filter((a) => !found.some((b) => a !== b && b.contains(a)));
   const innermost = (found) => found.filter((a) => !found.some((b) => a !== b && a.contains(b)));
@@ -11,11 +15,9 @@ async ({ task, selectors, sendLabel, expected }) => {
   const bubbles = () => outermost(all("thread").flatMap((thread) => all("bubble", thread)));
   const outsideBubbles = (element) => !bubbles().some((bubble) => bubble.contains(element));
   const boxes = () => all("box").filter((box) => shown(box) && outsideBubbles(box));
-  const buttons = () =>
-    all("button").filter(
-      (button) =>
-        (words(button) || button.value).trim() === sendLabel && shown(button) && outsideBubbles(button),
-    );
+  const plain = (label) => label.normalize("NFKC").trim();
+  const sends = (button) => plain(words(button) || button.value) === plain(sendLabel);
+  const buttons = () => all("button").filter((it) => sends(it) && shown(it) && outsideBubbles(it));
   // There must be one box and one button, which belong together and to nothing that must not be sent.
   const obstacle = () => {
     const [[box], [button]] = [boxes(), buttons()];
@@ -28,8 +30,8 @@ async ({ task, selectors, sendLabel, expected }) => {
 
   const readBubble = (bubble) => {
     const bodies = all("body", bubble);
-    const written = innermost(bodies.filter((body) => body.querySelector("p")));
-    const main = written.length > 0 ? written : outermost(bodies);
+    const prose = innermost(bodies.filter((body) => body.querySelector("p")));
+    const main = prose.length > 0 ? prose : outermost(bodies);
     const time = all("time", bubble)[0];
     const links = [...bubble.querySelectorAll("a[href]")].filter((a) => a.origin !== location.origin);
     const others = outermost(bodies).filter((body) => !main.includes(body));

@@ -82,7 +82,18 @@ impl Profile {
     /// The profile of `site`.
     pub fn named(templates: &Templates, site: &str) -> Result<Self, Problem> {
         let name = format!("replies/{site}.yaml");
-        yaml::read(&templates.text(&name)?).map_err(|it| it.in_file(format!("templates/{name}")))
+        Self::parse(&templates.text(&name)?).map_err(|it| it.in_file(format!("templates/{name}")))
+    }
+
+    fn parse(source: &str) -> Result<Self, Problem> {
+        let profile: Self = yaml::read(source)?;
+        // An empty label would fit a button with no words, or a status that says nothing.
+        let Labels { send, status, approved } = &profile.labels;
+        if [send, status, approved].iter().any(|label| label.trim().is_empty()) {
+            let problem = Problem::new("a label is empty", "Copy each from the site's page");
+            return Err(problem.at_line(yaml::line_of(source, "labels")));
+        }
+        Ok(profile)
     }
 
     /// The hash of all that tells the messages of `owner` from a client's.
@@ -181,6 +192,13 @@ mod tests {
         }
         assert!(!says("： 否認（申請者：サービス外連絡申請ステータス：承認"));
         assert!(!profile().says_approved("承認"));
+    }
+
+    #[test]
+    fn an_empty_label_is_refused() {
+        let source = Templates::default().text("replies/crowdworks.yaml").unwrap();
+        let problem = Profile::parse(&source.replace("メッセージを投稿する", "")).unwrap_err();
+        assert_eq!(problem.what, "a label is empty");
     }
 
     #[test]

@@ -82,6 +82,21 @@ fn a_draft_that_has_been_overtaken_is_not_sent() {
 
 #[test]
 #[ignore = "needs Chrome"]
+fn a_profile_pasted_with_other_spaces_and_accents_sends_and_forbids_the_same() {
+    let (desk, outside) = scene::started(AUTO);
+    let profile = include_str!("../../../templates/replies/crowdworks.yaml");
+    let pasted = profile.replace("], [", "],\u{A0}[").replace("ジを投稿", "シ\u{3099}を投稿");
+    desk.write("templates/replies/crowdworks.yaml", pasted);
+    outside.hear(2, QUESTION);
+    outside.site.world().thread(3).quirk = Some(Quirk::SendButtonAgrees);
+    outside.hear(3, "契約のご相談です。");
+    patrol(&desk).exits(1);
+    assert_eq!(outside.site.posted(2), [ANSWER]);
+    desk.expect(&latest(&desk, 3), "needs_review", "forbids under `never`");
+}
+
+#[test]
+#[ignore = "needs Chrome"]
 fn any_doubt_about_the_page_means_no_click() {
     let (desk, outside) = scene::started(AUTO);
     desk.configure(&format!("retry: {{first: 1h, longest: 1h}}\n{}", outside.settings(AUTO)));
