@@ -14,8 +14,8 @@ pub use self::page::{Obstacle, Page, Row};
 pub use self::profile::Profile;
 use super::thread::Thread;
 use crate::cx::Cx;
+use crate::desk::Desk;
 use crate::desk::settings::replies::Replies;
-use crate::desk::{Desk, secrets};
 use crate::hash::Digest;
 use crate::kill_point;
 use crate::problem::Problem;
@@ -47,7 +47,7 @@ impl Site<'_> {
         let profile = Profile::load(&desk.templates(), settings)?;
         let options = browser::Options {
             program: desk.settings().chrome.clone(),
-            profile: browser::Profile::Kept(secrets::folder().join("browser")),
+            profile: browser::Profile::owners(),
             visible: false,
         };
         let browser = Browser::launch(&options, cx)?;

@@ -124,6 +124,7 @@ impl Process {
         let scratch = Scratch::new(&env::temp_dir())?;
         let (its_input, our_output) = io::pipe()?;
         let (our_input, its_output) = io::pipe()?;
+        let kept = options.profile != Profile::Throwaway;
         let mut command = Command::new(program);
         child::withhold_secrets(&mut command);
         if scratch.path().as_os_str().len() <= SCRATCH_PATH_BYTES {
@@ -132,6 +133,8 @@ impl Process {
         let child = command
             .args(FLAGS)
             .args(if options.visible { &[] } else { HEADLESS_FLAGS })
+            // The same as the profile's own preference, which Chrome on a Mac resets as unsigned.
+            .args(kept.then_some("--restore-last-session"))
             // Chrome refuses to run its sandbox as root.
             .args(geteuid().is_root().then_some("--no-sandbox"))
             .arg(format!("--user-data-dir={}", scratch.prepare(&options.profile)?.display()))
@@ -145,7 +148,6 @@ impl Process {
             .stdout(Stdio::null())
             .stderr(Stdio::piped())
             .spawn()?;
-        let kept = options.profile != Profile::Throwaway;
         Ok(Self { child, lifeline: Some((our_output, our_input)), kept, _scratch: scratch })
     }
 }

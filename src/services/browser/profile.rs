@@ -7,7 +7,9 @@ use std::path::{Path, PathBuf};
 
 use tempfile::TempDir;
 
-use crate::files::Doing;
+use crate::desk::secrets;
+use crate::durable;
+use crate::files::{Doing, optional};
 
 const PREFIX: &str = "henshubu-chrome-";
 
@@ -19,6 +21,13 @@ pub enum Profile {
     Throwaway,
     /// In this folder, which is made readable by its owner alone.
     Kept(PathBuf),
+}
+
+impl Profile {
+    /// The one in which the owner logs in. It lies beside the secrets, never in the desk.
+    pub fn owners() -> Self {
+        Self::Kept(secrets::folder().join("browser"))
+    }
 }
 
 /// One Chrome's temporary folder. It is locked while in use, so a folder that is not locked was
@@ -59,8 +68,25 @@ impl Scratch {
         };
         DirBuilder::new().recursive(true).mode(0o700).create(&folder).doing("create", &folder)?;
         fs::set_permissions(&folder, Permissions::from_mode(0o700)).doing("protect", &folder)?;
+        if *profile != Profile::Throwaway {
+            keep_logins(&folder)?;
+        }
         Ok(folder)
     }
+}
+
+/// Has Chrome "continue where you left off", since it otherwise forgets any login whose cookie has
+/// no date. The record of its tabs goes, or each start would open those of all earlier ones.
+fn keep_logins(profile: &Path) -> io::Result<()> {
+    let folder = profile.join("Default");
+    if !folder.exists() {
+        fs::create_dir(&folder).doing("create", &folder)?;
+        durable::write(&folder.join("Preferences"), r#"{"session": {"restore_on_startup": 1}}"#)?;
+    }
+    for tabs in ["Sessions", "Sessions_Encrypted"].map(|name| folder.join(name)) {
+        optional(fs::remove_dir_all(&tabs)).doing("remove", &tabs)?;
+    }
+    Ok(())
 }
 
 fn remove_if_abandoned(folder: &Path) -> io::Result<()> {

@@ -7,7 +7,8 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use axum::extract::{Path, Query, State};
-use axum::http::StatusCode;
+use axum::http::header::{COOKIE, SET_COOKIE};
+use axum::http::{HeaderMap, StatusCode};
 use axum::response::{Html, IntoResponse, Redirect, Response};
 use axum::routing::{get, post};
 use axum::{Form, Router};
@@ -17,6 +18,8 @@ use parking_lot::{Mutex, MutexGuard};
 use super::server::Server;
 
 pub const OWNER: &str = "山田 太郎";
+/// The cookie that is logged in.
+pub const SESSION: &str = "_cw_session_id=rehearsal-crowdworks-session";
 const ROWS_A_PAGE: usize = 20;
 
 #[derive(Debug, Clone)]
@@ -66,7 +69,10 @@ pub struct Thread {
 #[derive(Debug, Default)]
 pub struct World {
     pub threads: BTreeMap<u64, Thread>,
+    /// Whether a browser needs the cookie that logging in gives.
     pub logged_out: bool,
+    /// Whether the owner is there, to fill the login form in.
+    pub owner_is_present: bool,
     /// How far the site's clock is ahead.
     pub ahead: SignedDuration,
     /// The labels of whatever has been pressed, apart from the reply form's own button.
@@ -91,6 +97,10 @@ impl World {
     pub fn thread(&mut self, number: u64) -> &mut Thread {
         self.threads.entry(number).or_default()
     }
+
+    fn turns_away(&self, headers: &HeaderMap) -> bool {
+        self.logged_out && headers.get(COOKIE).is_none_or(|cookie| cookie != SESSION)
+    }
 }
 
 type Shared = Arc<Mutex<World>>;
@@ -104,7 +114,7 @@ impl Crowdworks {
     pub fn start() -> Self {
         let world = Shared::default();
         let router = Router::new()
-            .route("/login", get(Html(pages::LOGIN)))
+            .route("/login", get(login).post(logged_in))
             .route("/messages", get(inbox))
             .route("/messages/received", get(inbox))
             .route("/messages/{number}", get(message))
@@ -124,12 +134,22 @@ impl Crowdworks {
     }
 }
 
+async fn login(State(world): State<Shared>) -> Html<String> {
+    Html(pages::login(world.lock().owner_is_present))
+}
+
+/// The cookie has no date, so a browser left to itself forgets it on closing.
+async fn logged_in() -> impl IntoResponse {
+    ([(SET_COOKIE, format!("{SESSION}; HttpOnly; Path=/"))], Redirect::to("/messages"))
+}
+
 async fn inbox(
     State(world): State<Shared>,
+    headers: HeaderMap,
     Query(query): Query<HashMap<String, usize>>,
 ) -> Response {
     let world = world.lock();
-    if world.logged_out {
+    if world.turns_away(&headers) {
         return Redirect::to("/login").into_response();
     }
     let listed = world.threads.values().filter(|thread| !thread.unlisted);
@@ -150,9 +170,13 @@ async fn message(State(world): State<Shared>, Path(number): Path<u64>) -> Respon
     }
 }
 
-async fn thread(State(world): State<Shared>, Path(number): Path<u64>) -> Response {
+async fn thread(
+    State(world): State<Shared>,
+    headers: HeaderMap,
+    Path(number): Path<u64>,
+) -> Response {
     let mut world = world.lock();
-    if world.logged_out {
+    if world.turns_away(&headers) {
         return Redirect::to("/login").into_response();
     }
     Html(pages::thread(number, world.thread(number))).into_response()

@@ -2,9 +2,16 @@
 
 use super::{Message, OWNER, Quirk, Thread};
 
-pub const LOGIN: &str = r#"<!doctype html><meta charset="utf-8"><form><input name="user"><input type="password"></form>"#;
 const OWN: &str = " _messageSent_x1";
 const SEND: &str = "メッセージを投稿する";
+
+pub fn login(is_filled_in: bool) -> String {
+    let script = if is_filled_in { "onload = () => document.forms[0].submit()" } else { "" };
+    format!(
+        r#"<!doctype html><meta charset="utf-8"><link rel="icon" href="data:,">
+        <form method="post"><input name="user"><input type="password"></form><script>{script}</script>"#
+    )
+}
 
 pub fn inbox(latest: &[&Message]) -> String {
     let row = |message: &&Message| {

@@ -21,6 +21,15 @@ fn paste(desk: &TestDesk, service: &str, pasted: &str) -> Outcome {
     finish(command)
 }
 
+/// The setting for a Chrome that keeps its window off the screen, which a test does not have.
+pub fn unseen_chrome(desk: &TestDesk) -> String {
+    let chrome = henshubu::services::browser::find(None).unwrap();
+    let script = format!("#!/bin/sh\nexec '{}' --headless \"$@\"\n", chrome.display());
+    let unseen = desk.folder("bin", &[("chrome", script.as_bytes())]).join("chrome");
+    fs::set_permissions(&unseen, fs::Permissions::from_mode(0o755)).unwrap();
+    format!("chrome: {}", unseen.display())
+}
+
 #[test]
 fn a_pasted_cookie_is_proved_kept_outside_the_desk_and_lets_waiting_work_go_on() {
     let (desk, sites) = logged_out();
@@ -51,12 +60,7 @@ fn a_pasted_cookie_is_proved_kept_outside_the_desk_and_lets_waiting_work_go_on()
 #[ignore = "needs Chrome"]
 fn the_cookie_is_taken_from_the_browser_once_it_is_no_guests() {
     let (desk, sites) = logged_out();
-    // A test has no screen, so the window that the owner would see is kept off it.
-    let chrome = henshubu::services::browser::find(None).unwrap();
-    let script = format!("#!/bin/sh\nexec '{}' --headless \"$@\"\n", chrome.display());
-    let unseen = desk.folder("bin", &[("chrome", script.as_bytes())]).join("chrome");
-    fs::set_permissions(&unseen, fs::Permissions::from_mode(0o755)).unwrap();
-    desk.configure(&format!("{}chrome: {}", sites.settings(false), unseen.display()));
+    desk.configure(&format!("{}{}", sites.settings(false), unseen_chrome(&desk)));
 
     for target in BOTH {
         let said = desk.henshubu(&["login", target.name()]).exits(0);

@@ -9,3 +9,5 @@ mod lost_records;
 mod owner;
 pub mod scene;
 mod sweeps;
+
+pub use self::login::unseen_chrome;

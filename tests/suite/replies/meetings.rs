@@ -1,7 +1,7 @@
 //! Offering, keeping and confirming meeting times.
 
 use henshubu::desk::settings::Settings;
-use henshubu::reply::meeting::{Agenda, Language, singles_out};
+use henshubu::reply::meeting::{Agenda, Language, position_in, singles_out};
 use henshubu::services::calendar::Interval;
 use jiff::tz::TimeZone;
 use jiff::{Timestamp, ToSpan};
@@ -58,6 +58,17 @@ fn a_label_names_its_zone_unless_both_it_and_the_language_are_japans() {
         Language::English.label(slot("08T19:00", 30), &tokyo()),
         "Fri 8 Jan, 19:00-19:30 JST"
     );
+}
+
+#[test]
+fn a_time_is_known_in_an_edited_draft_whatever_its_punctuation() {
+    let is_in = |text| position_in(text, slot("08T15:30", 30), &tokyo()).is_some();
+    assert!(
+        ["1) 1月8日(金) 15:30〜16:00", "・１月８日（金）15:30～16:00", "1月8日 金 15:30-16:00"]
+            .map(is_in)
+            == [true; 3]
+    );
+    assert!(!is_in("1月8日(金) 16:30〜17:00"));
 }
 
 #[test]
@@ -195,5 +206,5 @@ fn a_calendar_that_cannot_be_read_gives_no_times() {
     );
     let id = latest(&desk, 2);
     desk.expect(&id, "done", "calendar 1 cannot be read");
-    assert!(!desk.git("packages", &["log", "-p"]).contains("private.ics"));
+    assert!(!desk.git("packages", &["log", "-p"]).contains(scene::CALENDAR_KEY));
 }

@@ -17,6 +17,8 @@ pub const CLIENT: &str = "佐藤 花子";
 pub const QUESTION: &str = "記事の執筆をお願いできますか。";
 pub const ANSWER: &str = "ご連絡ありがとうございます。\n内容を確認のうえ、お返事いたします。";
 pub const AUTO: &str = "send: auto";
+/// The secret part of the calendar's address.
+pub const CALENDAR_KEY: &str = "private-4f1c";
 
 /// The thread that was there before the first patrol.
 pub const OLD_THREAD: u64 = 1;
@@ -37,7 +39,8 @@ pub fn answer(reply: &str, wants_meeting: bool, chosen_time: usize) -> Say {
 pub fn unstarted(keys: &str) -> (TestDesk, Outside) {
     let calendar = Arc::new(Mutex::new(String::new()));
     let served = calendar.clone();
-    let router = Router::new().route("/private.ics", get(async move || served.lock().clone()));
+    let path = format!("/{CALENDAR_KEY}.ics");
+    let router = Router::new().route(&path, get(async move || served.lock().clone()));
     let llm = Llm::start(|_| answer(ANSWER, false, 0));
     let outside = Outside {
         site: Crowdworks::start(),
@@ -48,7 +51,7 @@ pub fn unstarted(keys: &str) -> (TestDesk, Outside) {
     outside.site.world().say(OLD_THREAD, CLIENT, "去年のご相談です。");
     outside.site.world().thread(OLD_THREAD).messages[0].at -= jiff::SignedDuration::from_hours(1);
     let desk = TestDesk::with_settings(&outside.settings(keys))
-        .with_env("HENSHUBU_CALENDARS", format!("{}/private.ics", outside.calendar_server.url()));
+        .with_env("HENSHUBU_CALENDARS", format!("{}{path}", outside.calendar_server.url()));
     (desk, outside)
 }
 
