@@ -78,9 +78,13 @@ impl Sketch {
     /// Whether about three quarters or more of the shorter text stands in the longer one, and makes
     /// up a good part of that too.
     pub fn is_mostly(&self, other: &Self) -> bool {
-        let pairs = || self.bins.iter().zip(&other.bins).filter(|(a, b)| (**a, **b) != (0, 0));
-        let jaccard =
-            pairs().filter(|(a, b)| a == b).count() as f64 / pairs().count().max(1) as f64;
+        // This runs against every article of the desk. With no branch, the loop is vectorised.
+        let (mut equal, mut filled) = (0_u16, 0_u16);
+        for (&a, &b) in self.bins.iter().zip(&other.bins).take(BINS) {
+            equal += u16::from((a == b) & (a != 0));
+            filled += u16::from((a | b) != 0);
+        }
+        let jaccard = f64::from(equal) / f64::from(filled.max(1));
         let shared = jaccard * (self.runs + other.runs) as f64 / (1.0 + jaccard);
         jaccard >= 0.4 && shared >= 0.75 * self.runs.min(other.runs) as f64
     }
