@@ -109,7 +109,13 @@ impl<'a> Builder<'a> {
             Some(marker) if is_escaped || is_entity => {
                 self.inlines([Inline::Escaped(marker), Inline::Text(unmarked(&text[1..]))], line);
             }
-            _ => self.inlines([Inline::Text(unmarked(text))], line),
+            // The parser ends a text at every character that might have been a marker.
+            _ => match self.open.parts.last_mut() {
+                Some(Part::Node(Node::Inline(Inline::Text(last), _))) => {
+                    last.push_str(&unmarked(text))
+                }
+                _ => self.inlines([Inline::Text(unmarked(text))], line),
+            },
         }
     }
 
