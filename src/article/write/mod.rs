@@ -18,7 +18,6 @@ use super::{illustrate, validate};
 use crate::cx::Cx;
 use crate::desk::Desk;
 use crate::desk::settings::production;
-use crate::durable;
 use crate::hash::Digest;
 use crate::package::Package;
 use crate::package::names::ARTICLE;
@@ -80,10 +79,8 @@ pub fn pass_guards(package: &Package, source: &Source) -> Result<(), Stop> {
 /// Writes `article.md`, unless a person has meanwhile. From here on it is the author's.
 fn hand_over(package: &mut Package, markdown: &str) -> Result<(), Stop> {
     if Source::read(package.folder())?.markdown.is_none() {
-        durable::write(&package.folder().join(ARTICLE), markdown)?;
-        package.acknowledge_files()?;
         package.log(format!("the model wrote {ARTICLE} from the brief"));
-        package.save()?;
+        package.write_own(ARTICLE, markdown.as_bytes())?;
     }
     Ok(())
 }

@@ -62,6 +62,8 @@ fn writing_and_illustrating_survive_a_kill_at_every_point() {
     let points = kill_everywhere(set_up, |desk, studio| {
         finish(desk, studio);
         desk.assert_audited();
+        let history = desk.read(&file("history.jsonl"));
+        assert!(!history.contains("edited"), "nobody has edited it: {history}");
     });
     println!("{points} kill points");
     assert!(points > 60, "only {points} kill points");
