@@ -14,11 +14,11 @@ mod taken;
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 use std::{fs, io};
 
 use notify::RecursiveMode;
+use parking_lot::Mutex;
 
 use self::accept::Acceptor;
 pub use self::accept::has_had;
@@ -54,8 +54,8 @@ pub struct Intake {
     /// When the next scan is due, and whether a drop is expected to be complete by then.
     look: Option<(Instant, bool)>,
     listener: Option<Listener>,
-    /// Set by a file event.
-    stirred: Arc<AtomicBool>,
+    /// The drops that file events have named since the last scan.
+    stirred: Arc<Mutex<BTreeSet<String>>>,
 }
 
 impl Intake {
@@ -79,24 +79,35 @@ impl Intake {
         let matters = move |path: &std::path::Path| {
             let name =
                 path.strip_prefix(&root).ok().and_then(|within| within.iter().next()?.to_str());
-            name.is_some_and(is_drop) && !stirred.swap(true, Ordering::Relaxed)
+            name.filter(|name| is_drop(name)).is_some_and(|name| stirred.lock().insert(name.into()))
         };
         self.listener
             .insert(Listener::new(round.bell.clone(), matters))
             .watch(&inbox, RecursiveMode::NonRecursive);
     }
 
+    /// Lists the inbox if that is due. It holds a status file for every drop there has been, so a
+    /// drop that a file event has named is not kept waiting for this.
+    fn list(&mut self, desk: &Desk) -> Result<(), Problem> {
+        let stamp = desk.inbox().metadata().ok().map(|folder| Stamp::of(&folder));
+        let is_fresh = |&(at, then): &(Instant, Stamp)| {
+            stamp
+                .is_some_and(|now| at.elapsed() < if now == then { LIST_EVERY } else { LOOK_EVERY })
+        };
+        self.listed = self.listed.filter(is_fresh);
+        if self.listed.is_none() {
+            self.waiting = drops(desk).map_err(|error| {
+                Problem::new(error.to_string(), "Put the folder back, or mount it again")
+            })?;
+            self.listed = Some((Instant::now(), stamp.unwrap_or_default()));
+        }
+        Ok(())
+    }
+
     /// Looks at every drop, and returns how soon one is expected to be complete.
     fn scan(&mut self, hub: &Hub, cx: &Cx) -> Result<Option<Duration>, Stop> {
         let inbox = hub.desk().inbox();
-        let stamp = inbox.metadata().map(|folder| Stamp::of(&folder)).unwrap_or_default();
-        if self.listed.is_none_or(|(at, then)| then != stamp || at.elapsed() >= LIST_EVERY) {
-            self.listed = None;
-            self.waiting = drops(hub.desk()).map_err(|error| {
-                Problem::new(error.to_string(), "Put the folder back, or mount it again")
-            })?;
-            self.listed = Some((Instant::now(), stamp));
-        }
+        self.list(hub.desk())?;
         let (mut soonest, mut fault) = (Vec::new(), None);
         for name in std::mem::take(&mut self.waiting) {
             // One drop's trouble holds up no other.
@@ -183,11 +194,12 @@ impl Chore for Intake {
         }
         self.acceptor.notice(hub, round.changed);
         let told = self.finish(round, cx);
-        if self.stirred.load(Ordering::Relaxed) && !self.waiting.is_empty() {
-            cx.sleep(BREATH)?;
-        }
-        if self.stirred.swap(false, Ordering::Relaxed) {
-            (self.listed, self.look) = (None, None);
+        if !self.stirred.lock().is_empty() {
+            if !self.waiting.is_empty() {
+                cx.sleep(BREATH)?;
+            }
+            self.waiting.append(&mut self.stirred.lock());
+            self.look = None;
         }
         let (at, pending) = match self.look.take().filter(|(at, _)| *at > Instant::now()) {
             Some(look) => look,
