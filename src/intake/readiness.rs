@@ -4,11 +4,11 @@ use std::time::Duration;
 
 use super::seal::Seal;
 use crate::article::source::{Reference, Source};
-use crate::limits;
 use crate::package::listing::{Listing, Unresolved};
 use crate::package::manifest::{self, ManifestFile};
 use crate::package::names::{self, ARTICLE, Role, SEAL};
 use crate::problem::Problem;
+use crate::{limits, picture};
 
 /// How a drop stands.
 #[derive(Debug, Clone)]
@@ -149,7 +149,11 @@ fn await_picture(source: &Source, reference: &Reference, decode: bool) -> Result
         Ok(_) | Err(_) => Ok(()),
     };
     awaited.map_err(|problem| {
-        Lack::Missing(Problem { what: format!("waiting for {}", problem.what), ..problem })
+        if source.picture(reference).is_ok_and(|bytes| picture::is_unacceptable(&bytes)) {
+            Lack::Wrong(problem)
+        } else {
+            Lack::Missing(Problem { what: format!("waiting for {}", problem.what), ..problem })
+        }
     })
 }
 

@@ -139,28 +139,6 @@ fn an_authors_words_stay_text_in_pages_and_commits() {
 }
 
 #[test]
-fn input_past_a_limit_is_refused() {
-    let desk = TestDesk::new();
-    desk.write("inbox/huge/manifest.yaml", "title: a\n");
-    fs::File::create(desk.path("inbox/huge/film.mov")).unwrap().set_len(50 << 30).unwrap();
-    (0..2001).for_each(|number| desk.write(&format!("inbox/many/{number}"), ""));
-    desk.write(&format!("inbox/deep/{}a.png", "d/".repeat(20)), "");
-    desk.drop_article("nested", "title: b\n", &format!("{}text", "> ".repeat(5000)));
-    desk.drop_article("aliases", "title: &a c\ntags: [*a, *a]\n", "c");
-    desk.run().exits(1);
-
-    for (name, words) in [
-        ("huge", "larger than 100"),
-        ("many", "more than 2000"),
-        ("deep", "nested"),
-        ("nested", "64"),
-        ("aliases", "aliases"),
-    ] {
-        desk.expect(name, "failed", words);
-    }
-}
-
-#[test]
 fn a_desk_that_has_run_goes_on_under_its_old_settings_and_says_so() {
     let desk = TestDesk::with_settings("review: hermes-1");
     desk.run().exits(0);

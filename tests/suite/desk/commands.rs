@@ -71,6 +71,9 @@ fn submit_gathers_a_lone_files_pictures_from_the_folders_above() {
 #[test]
 fn submit_drops_nothing_that_would_only_fail() {
     let desk = TestDesk::new();
+    desk.write("reply/manifest.yaml", "title: a\nkind: reply\n");
+    desk.write("reply/article.md", "text\n");
+    assert!(desk.henshubu(&["submit", "reply"]).exits(1).stdout.contains("only be an article"));
     let file =
         desk.folder("writing", &[("story.md", b"# Story\n\n![](gone.png)\n")]).join("story.md");
     assert!(

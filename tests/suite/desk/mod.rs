@@ -7,6 +7,7 @@ mod crashes;
 mod daemon;
 mod floors;
 mod intake;
+mod limits;
 mod revisions;
 #[cfg(target_os = "linux")]
 mod soak;
