@@ -8,7 +8,7 @@ use url::Url;
 use crate::cx::Cx;
 use crate::desk::Desk;
 use crate::desk::lock::{Held, Lock};
-use crate::desk::secrets::{self, Secret};
+use crate::desk::secrets::Secret;
 use crate::desk::settings::Settings;
 use crate::reply;
 use crate::services::browser::{Browser, Options, Profile};
@@ -149,7 +149,7 @@ pub fn show_until_closed(page: &Url, desk: &Desk, cx: &Cx) -> Result<(), Stop> {
 fn open_browser(desk: &Desk, cx: &Cx) -> Result<(Option<Held>, Browser), Stop> {
     let patrols = desk.settings().replies.is_some();
     let turn = patrols.then(|| Lock::new(desk, reply::BROWSER).wait("login", cx)).transpose()?;
-    let profile = Profile::Kept(secrets::folder().join("browser"));
+    let profile = Profile::owners();
     let options = Options { program: desk.settings().chrome.clone(), profile, visible: true };
     Ok((turn, Browser::launch(&options, cx)?))
 }

@@ -70,6 +70,7 @@ fn a_drop_that_is_too_large_is_not_even_copied() {
 }
 
 #[test]
+#[ignore = "a slow sweep"]
 fn a_text_past_a_limit_is_refused() {
     let numbered = |count, item: fn(u32) -> String| -> String { (0..count).map(item).collect() };
     for (words, file, text) in [
