@@ -47,7 +47,7 @@ impl Concern {
 /// An alert about a package, as its entry has it.
 pub fn about(entry: &Entry, event: Event) -> Alert {
     let alert = Alert::new(event, &entry.title, entry.problem.clone());
-    Alert { id: Some(entry.id.clone()), urls: entry.urls.clone(), ..alert }
+    Alert { id: Some(entry.id.clone()), urls: entry.urls.clone().into(), ..alert }
 }
 
 /// What is amiss with one package. Only one that has stopped is opened.

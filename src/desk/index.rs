@@ -56,7 +56,7 @@ pub struct Entry {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub retry_at: Option<Timestamp>,
     /// Where it can be read.
-    pub urls: BTreeMap<String, String>,
+    pub urls: Urls,
     /// When it was accepted.
     pub created: Timestamp,
     /// When it entered its state.
@@ -78,7 +78,7 @@ impl From<&Progress> for Entry {
             title: progress.title.clone(),
             author: progress.author.clone(),
             state: progress.state,
-            urls: progress.urls.clone(),
+            urls: progress.urls.clone().into(),
             created: progress.created,
             updated: progress.updated,
             identity: progress.article.as_ref().map(|article| article.identity.clone()),
@@ -91,6 +91,23 @@ impl Entry {
     /// Whether a person has to do something.
     pub fn needs_attention(&self) -> bool {
         self.broken || self.halt.is_some_and(HaltKind::needs_attention)
+    }
+}
+
+/// A package's addresses by target. As a map they would take more memory than the rest of its entry.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(from = "BTreeMap<String, String>", into = "BTreeMap<String, String>")]
+pub struct Urls(Box<[(String, String)]>);
+
+impl From<BTreeMap<String, String>> for Urls {
+    fn from(map: BTreeMap<String, String>) -> Self {
+        Self(map.into_iter().collect())
+    }
+}
+
+impl From<Urls> for BTreeMap<String, String> {
+    fn from(urls: Urls) -> Self {
+        urls.0.into_iter().collect()
     }
 }
 
@@ -113,12 +130,13 @@ impl Index {
     pub(super) fn load(path: PathBuf) -> Self {
         let mut inner = Inner::default();
         if let Some(text) = fs::read_to_string(&path).unwrap_or_default().strip_prefix(HEADER) {
-            let lines: Vec<Option<Entry>> =
-                text.par_lines().map(|line| serde_json::from_str(line).ok()).collect();
+            // A clone has none of the spare capacity that parsing leaves in each list.
+            let parse = |line| serde_json::from_str(line).ok().as_ref().map(Entry::clone);
+            let lines: Vec<_> = text.par_lines().map(|line| parse(line).map(Arc::new)).collect();
             inner.lines = lines.iter().all(Option::is_some).then_some(lines.len());
             inner
                 .entries
-                .extend(lines.into_iter().flatten().map(|entry| (entry.id.clone(), entry.into())));
+                .extend(lines.into_iter().flatten().map(|entry| (entry.id.clone(), entry)));
         }
         Self { path, inner: inner.into() }
     }

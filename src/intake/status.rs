@@ -74,7 +74,7 @@ impl DropStatus {
             package: Some(id.to_owned()),
             state: entry.state,
             problem: entry.problem.clone(),
-            urls: entry.urls.clone(),
+            urls: entry.urls.clone().into(),
             ..self
         }
     }

@@ -59,7 +59,7 @@ impl From<&Entry> for Status {
             state: entry.state,
             problem: entry.problem.clone(),
             retry_at: entry.retry_at,
-            urls: entry.urls.clone(),
+            urls: entry.urls.clone().into(),
             author: entry.author.clone(),
             needs_attention: entry.needs_attention(),
         }
