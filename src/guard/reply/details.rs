@@ -28,7 +28,7 @@ static BROKEN_UP_LINK: Pattern = Pattern::new(&[
     DOT,
     r"e ?e\b",
     OR,
-    r"\blin ee ?/",
+    r"\blin ee ?/|\bdiscord ?\. ?gg\b",
     OR,
     r"\b(?:line|t|wa)",
     DOT,
@@ -60,10 +60,14 @@ static SPECIMEN: Pattern =
 static NUMBER: Pattern = Pattern::new(&[
     r"(?:\+ ?)?\(?[0-9〇零一二三四五六七八九](?:[ ().・ー/_の-]{0,3}[0-9〇零一二三四五六七八九]){8,}",
 ]);
-/// A telephone number that is spelt out.
-static SPOKEN_NUMBER: Pattern = Pattern::new(&[r"
-    (?:ゼロ|ぜろ|\bzero)(?:[ 、・のー-]{0,2}(?:ゼロ|ぜろ|レイ|マル|まる|イチ|いち|[ニに]|サン|さん|ヨン|よん|[ゴご]|ロク|ろく|ナナ|なな|ハチ|はち|キュ[ウー]|きゅう
-        |zero|oh|one|two|three|four|five|six|seven|eight|nine|\d)){9,}"]);
+/// A telephone number that is spelt out, has the letter O for zero, or comes in instalments.
+static DISGUISED_NUMBER: Pattern = Pattern::new(&[
+    r"ゼロ|ぜろ|マル|まる|\bzero",
+    r"(?:[ 、,・のー-]{0,2}(?:ゼロ|ぜろ|レイ|マル|まる|イチ|いち|[ニに]|サン|さん|ヨン|よん|[ゴご]|ロク|ろく|ナナ|なな|ハチ|はち|キュ[ウー]|きゅう
+        |zero|oh|one|two|three|four|five|six|seven|eight|nine|\d)){9,}",
+    OR,
+    r"\bo[789][o0](?:[ -]?[o0-9]{4}){2}\b|(?:^|[^0-9,.:-])0[789]0(?:[\p{Hiragana}\p{Han}、 ]{2,10}\d{4}){2}\b",
+]);
 /// What makes a number something other than a telephone's.
 static NUMBER_LABEL: Pattern = Pattern::new(&[r"
     (?:(?:管理|注文|案件|請求書?|伝票|追跡|会員|受付|商品|製造|口座|登録|整理|契約|見積書?|発注|シリアル)
@@ -101,7 +105,7 @@ pub fn find(text: &str) -> Option<Hit> {
     let detail = || {
         mail_address(text)
             .or_else(|| phone_number(text))
-            .or_else(|| SPOKEN_NUMBER.words(text))
+            .or_else(|| DISGUISED_NUMBER.words(text))
             .or_else(|| HANDLE.words(text))
     };
     link.map(|link| Hit::new(Rule::Link, link))
@@ -130,7 +134,8 @@ fn phone_number(text: &str) -> Option<&str> {
 fn is_dialable(number: &str) -> bool {
     let digits =
         number.chars().filter(|c| c.is_numeric() || "零一二三四五六七八九".contains(*c)).count();
-    let domestic = number.trim_start_matches('(').starts_with(['0', '〇', '零']);
+    let domestic =
+        number.trim_start_matches('(').starts_with(['0', '〇', '零']) && !number.starts_with("000");
     (number.starts_with('+') && (10..=15).contains(&digits))
         || (domestic && (10..=11).contains(&digits) && !DATES.is_match(number))
         || NORTH_AMERICAN.is_match(number)

@@ -1,15 +1,12 @@
 //! The guards on replies: one screens a client's message, the other checks our draft.
 //!
-//! Both are rules about the language, in Japanese and English, and no model has a say in them.
+//! Both are plain code that reads Japanese and English, and no language model has a say in them.
 
-mod bypass;
 mod claims;
 mod commitments;
 mod details;
-mod names;
 mod pattern;
 mod prose;
-mod refusal;
 mod solicitation;
 
 use std::fmt;

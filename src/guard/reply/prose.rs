@@ -2,7 +2,7 @@
 
 use unicode_properties::{GeneralCategory, UnicodeGeneralCategory};
 
-use super::pattern::Pattern;
+use super::pattern::{OR, Pattern};
 use crate::text;
 
 /// Cyrillic, Greek and small-capital letters that pass for Latin ones, each before its double.
@@ -16,9 +16,12 @@ const PICTURE_ALPHABETS: [u32; 3] = [0x1F150, 0x1F170, 0x1F1E6];
 static WRAP: Pattern =
     Pattern::new(&[r"(?<ja>[、のでにをはがへて]) ?\n+ ?|(?<en>[a-z,]) ?\n(?<next>[a-z])"]);
 static SPACES: Pattern = Pattern::new(&[r"[ \t\r]+"]);
-/// Japanese that has been spaced out letter by letter.
-static SPACED_OUT: Pattern =
-    Pattern::new(&[r"(?:[\p{Hiragana}\p{Katakana}\p{Han}ー] ){2,}(?:\w )*(?:\P{ASCII} )*"]);
+/// Words that have been spaced out letter by letter.
+static SPACED_OUT: Pattern = Pattern::new(&[
+    r"(?:[\p{Hiragana}\p{Katakana}\p{Han}ー] ){2,}(?:\w )*(?:\P{ASCII} )*",
+    OR,
+    r"(?:\p{Hiragana}・){2,}|\b(?:[a-z@.] ){4,}[a-z]\b",
+]);
 static SENTENCE_END: Pattern = Pattern::new(&[r"[。?\n]+|!+(?-u:\B)|\.(?: |$)"]);
 
 /// The text in lower case and one width, without invisible characters or look-alike letters.
@@ -28,7 +31,8 @@ pub fn normalise(text: &str) -> String {
     let letters: String =
         text::fold(&text).chars().filter(|&c| is_visible(c)).map(plain_letter).collect();
     let spaced = SPACES.replace_all(&letters, " ");
-    let joined = SPACED_OUT.replace_all(&spaced, |run: &regex::Captures| run[0].replace(' ', ""));
+    let joined =
+        SPACED_OUT.replace_all(&spaced, |run: &regex::Captures| run[0].replace([' ', '・'], ""));
     let unwrapped = WRAP.replace_all(&joined, |found: &regex::Captures| match found.name("ja") {
         Some(particle) => particle.as_str().to_owned(),
         None => format!("{} {}", &found["en"], &found["next"]),

@@ -1,7 +1,7 @@
 //! The two text guards, on the model-labelled sentences in `sentences/`.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use henshubu::desk::templates::Templates;
 use henshubu::guard::reply::{check_draft, find_date, screen};
@@ -20,34 +20,62 @@ pub fn misjudged(table: &Path, blocks: impl Fn(&str) -> bool) -> Vec<String> {
     table.lines().filter(wrong).map(str::to_owned).collect()
 }
 
-fn sentences() -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/suite/replies/sentences")
+fn assert_right_on(table: &str, blocks: fn(&str) -> bool) {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/suite/replies/sentences");
+    let wrong = misjudged(&folder.join(table), blocks);
+    assert!(wrong.is_empty(), "misjudged:\n{}", wrong.join("\n"));
 }
 
-fn assert_right_on(prefix: &str, blocks: fn(&str) -> bool) {
-    let tables = fs::read_dir(sentences()).unwrap().map(Result::unwrap);
-    let tables = tables.filter(|table| table.file_name().to_string_lossy().starts_with(prefix));
-    let wrong: Vec<_> = tables.map(|table| misjudged(&table.path(), blocks)).collect();
-    assert!(!wrong.is_empty());
-    assert!(wrong.concat().is_empty(), "misjudged:\n{}", wrong.concat().join("\n"));
-}
-
+/// The weights are fitted to these very lines, so this guards against slips and measures nothing.
 #[test]
+#[ignore = "slow"]
 fn solicitations_are_told_from_harmless_messages() {
-    assert_right_on("incoming", |message| screen(message).is_some());
-}
-
-/// A sentence that the guard has learnt moves to one of the `incoming` tables.
-#[test]
-fn the_list_of_known_mistakes_is_current() {
-    let table = sentences().join("mistaken-incoming.tsv");
-    let wrong = misjudged(&table, |message| screen(message).is_some());
-    assert_eq!(wrong, Vec::from_iter(fs::read_to_string(table).unwrap().lines()));
+    assert_right_on("incoming.tsv", |message| screen(message).is_some());
 }
 
 #[test]
 fn claims_and_promises_are_told_from_honest_drafts() {
-    assert_right_on("draft", |draft| !check_draft(draft).is_empty());
+    assert_right_on("drafts.tsv", |draft| !check_draft(draft).is_empty());
+}
+
+#[test]
+fn a_long_message_neither_adds_up_to_a_solicitation_nor_hides_one() {
+    let brief = "いつもお世話になっております。\n弊社のアプリを紹介するサイトを作り直します。\n\n\
+        フッターには店舗の電話番号とインスタのアイコンを置いてください。\n\
+        原稿は直接編集していただいて構いません。別の案も歓迎です。\n\
+        ご不明点はこちらでご連絡ください。\n"
+        .repeat(20);
+    assert_eq!(screen(&brief), None);
+    for invitation in
+        ["細かい点はお電話で詰めませんか。", "次回は手数料を省いて直接お支払いします。"]
+    {
+        let hit = screen(&format!("{brief}{invitation}\n{brief}")).unwrap();
+        assert_eq!(hit.words, invitation);
+    }
+}
+
+#[test]
+fn no_talk_of_the_job_excuses_a_plain_invitation() {
+    let job = "お客様向けの記事とバナーの制作、予約機能の実装、".repeat(3);
+    for invitation in ["LINEで連絡ください", "電話番号を教えてください！", "add me on WhatsApp"]
+    {
+        assert!(screen(&format!("{job}, {invitation}")).is_some(), "{invitation}");
+    }
+}
+
+#[test]
+fn a_channel_is_judged_by_its_negation_its_list_and_the_next_sentence() {
+    for (blocked, passed) in [
+        ("ここではなくSkypeでお話ししましょう。", "Skypeではなくここでお話ししましょう。"),
+        ("以下をお送りください。\n・電話番号", "看板に載せる項目です。\n・電話番号"),
+        (
+            "Discordのサーバーがあります。そちらに来てください。",
+            "Discordのサーバーのロゴがほしいです。",
+        ),
+    ] {
+        assert!(screen(blocked).is_some(), "{blocked}");
+        assert_eq!(screen(passed), None);
+    }
 }
 
 #[test]

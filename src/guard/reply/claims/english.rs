@@ -6,11 +6,14 @@ use crate::guard::reply::prose;
 const ADVERBS: &str =
     r"(?: (?:just|already|now|also|since|both|all|then|even|\w+ly|gone ahead and|went ahead and))*";
 const PAST: &str = r"(?<verb>[a-z-]+[a-df-z]ed|agreed|freed|sent|resent|paid|made|did|done|put|set|wrote|written|rewrote|rewritten|built|rebuilt|took|taken
-    |gave|given|got|gotten|began|begun|ran|run|read|saw|seen|went|gone|left|held|kept|spoke|spoken|told|bought|drew|drawn|found|hit|had a look)\b";
+    |gave|given|got|gotten|began|begun|ran|run|read|saw|seen|went|gone|left|held|kept|spoke|spoken|told|bought|drew|drawn|found|hit|had a look|had a chance)\b";
 /// What can be said of a task once it is done.
 const RESULT: &str = r"(?:done|completed?|finished|finali[sz]ed|signed|countersigned|sent|submitted|accepted|approved|uploaded|attached|enclosed|delivered|paid
     |booked|reserved|scheduled|fixed|resolved|corrected|updated|revised|registered|created|filed|merged|deployed|pushed|published|shared|issued
     |processed|transferred|verified|received|confirmed|executed|implemented|applied|addressed|made|added|returned|filled (?:in|out)|set up|taken care of|sorted|handled|blocked off)\b";
+/// What tells of work done in the past tense, and only describes a thing in the present.
+const CHANGE: &str = r"(?:incorporated|removed|deleted|replaced|changed|adjusted|resized|edited|rewritten|translated|proofread|drafted|prepared
+    |exported|tested|installed|reviewed|shipped|dispatched|e?mailed|posted|forwarded)\b";
 
 static WE_DID: Pattern =
     Pattern::new(&[r"\b(?:i|we|my team)(?:'ve| have| has| had)?|^having", ADVERBS, " ", PAST]);
@@ -22,6 +25,13 @@ static IT_IS_DONE: Pattern = Pattern::new(&[
     ADVERBS,
     " ",
     RESULT,
+    OR,
+    r"\b(?:has|have|was|were|now)",
+    ADVERBS,
+    "(?: been)?",
+    ADVERBS,
+    " ",
+    CHANGE,
     OR,
     r"\b(?:is|are|was|were)|'s|'re|'m|\bi am",
     ADVERBS,
@@ -35,6 +45,7 @@ static IT_IS_DONE: Pattern = Pattern::new(&[
     r"\b(?:payment|deposit|funds|escrow|transfer|form|submission|application|request|order|upload)\b.{0,12}\b(?:went through|gone through|c[ao]me through|arrived|cleared)",
     OR,
     r"\b(?:i'm|i am|we're|we are) (?:already|now|currently) working on (?:it|your|the)|\b(?:i|we)(?:'ve| have) been working on (?:it|your|the)
+        |\b(?:went|gone) out (?:to you|today|yesterday|this|last|earlier|.{1,16} ago)|\b(?:is|are) (?:now )?ready(?:[.!]|$| now)
         |\byou should (?:now |already )?have received",
 ]);
 /// A report with its subject or its verb left out: "Just sent it", "Invoice paid".
@@ -54,12 +65,12 @@ static ENCLOSURE: Pattern = Pattern::new(&[r"
 /// Verbs that claim nothing: thoughts, feelings, apologies, and what the reply itself does.
 static HARMLESS: Pattern = Pattern::new(&[r"^(?:
     (?:appreciated|noted|wanted|wondered|hoped|enjoyed|loved|liked|missed|noticed|reali[sz]ed|assumed|figured|learned|gathered|intended|planned|considered
-        |misunderstood|overlooked|mentioned|asked|needed|expected|speciali[sz]ed|graduated|studied|used|worked (?:with|as|in|for)|delayed|replied|responded|did not|kept you|took so long)\b
+        |misunderstood|overlooked|mentioned|asked|needed|expected|speciali[sz]ed|graduated|studied|used|worked (?:with|as|in|for)|caused|confused|delayed|replied|responded|did not|kept you|took so long)\b
     |(?:listed|included|suggested|proposed|outlined|added|put|picked|provided|shared|summari[sz]ed|offered|written|found|set out)\b
         .*\b(?:below|here|following|times|slots|options|questions)\b
     |found (?:it|your)\b|got (?:it|a (?:few|couple|question))|(?:taken|took|made a) note)"]);
 static PERCEIVING: Pattern = Pattern::new(&[
-    r"^(?:read|saw|seen|reviewed|received|got|gotten|checked|looked|had a look|(?:taken|took) a look|(?:went|gone) (?:through|over))\b",
+    r"^(?:read|saw|seen|reviewed|received|got|gotten|checked|looked|had a (?:look|chance)|(?:taken|took) a look|(?:went|gone) (?:through|over))\b",
 ]);
 /// What the desk does see.
 static SEEN: Pattern = Pattern::new(&[

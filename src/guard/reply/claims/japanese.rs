@@ -5,9 +5,9 @@ use crate::guard::reply::pattern::{OR, Pattern};
 /// Acts that leave a result, as they stand before する.
 const ACT: &str = r"同意|合意|承諾|承認|押下|クリック|署名|サイン|捺印|押印|締結|契約|送信|送付|返送|発送|郵送|転送|お送り|提出|登録|納品|添付
     |修正|訂正|反映|更新|確保|予約|申請|申し?込み?|着手|開始|完了|終了|完成|共有|アップロード|アップ|格納|回答|記入|入力|発行|入金|着金|振り?込み?
-    |支払い?|手配|設定|作成|招待|追加|削除|公開|デプロイ|マージ|プッシュ|インストール|ダウンロード|成立|確定|仮?押さえ|お?取り置き|ブロック|実施|実装|解決|解消";
+    |支払い?|手配|設定|作成|招待|追加|削除|公開|デプロイ|マージ|プッシュ|インストール|ダウンロード|成立|確定|仮?押さえ|お?取り置き|ブロック|実施|実装|検証|解決|解消";
 /// The same for native verbs, as they stand before て or た.
-const NATIVE_ACT: &str = "終え|終わっ|済ませ|済ん|送っ|押し|押さえ|おさえ|直し|仕上げ|仕上がっ|出来上がっ|できあがっ|取り?[掛か]かっ|振り込ん|申し込ん|空け|入れ|出し|始め";
+const NATIVE_ACT: &str = "終え|終わっ|済ませ|済ん|送っ|押し|押さえ|おさえ|直し|仕上げ|(?:仕|出来|でき|[書描]き|組み)(?:上|あ)がっ|取り込ん|取り?[掛か]かっ|振り込ん|申し込ん|空け|入れ|出し|始め";
 const DO: &str = "を?(?:し|いたし|致し|させていただい|させて頂い|され)";
 
 /// The polite past, and the forms that say that a result stands.
@@ -41,13 +41,13 @@ static PLAIN_PAST: Pattern = Pattern::new(&[
 static UNASSERTED: Pattern = Pattern::new(&[
     r"^(?:ます|です|でございます|(?:にな|とな)(?:り|って(?:おり|い))(?:ます|まし)|ま[しす]|でし)?た?(?:
     ら|り|い|く|ば|れば|なら|であれば|か(?:$|[^ら])|っけ|よね|でしょう|\?|次第(?:$|[^で])|の?(?:場合|際|とき|時|後|あと|のち|上|うえ|段階|時点|暁|方|ほう)
-    |との|とい|と(?:伺|お聞|聞|存|思|認識|理解|のご)|そう|よう|の(?:です|でしょう)|んです[かね]|ではあり|ではござ|ではな|ません|ない|ず|も|ては
+    |」|との|とい|と(?:伺|お聞|聞|存|思|認識|理解|のご)|そう|よう|の(?:です|でしょう)|んです[かね]|ではあり|ではござ|ではな|ません|ない|ず|も|ては
     |ませ|せ(?:ば|ん|る)|ま(?:せ|し))",
 ]);
 /// 済み before a noun describes it, and reports nothing.
 static ATTRIBUTE: Pattern = Pattern::new(&[r"^(?:の|[\p{Han}\p{Katakana}])"]);
 static REPORTED: Pattern = Pattern::new(&[
-    r"^(?:$|[。!]|ので|ため|から|ところ|ばかり|よ|次第で|が|けど|[通と]お?り|(?:こと|旨)を?.{0,3}(?:報告|知らせ|連絡))",
+    r"^(?:$|[。!]|ので|ため|から|ところ|状態(?:です|にな|とな)|ばかり|よ|次第で|が|けど|[通と]お?り|(?:こと|旨)を?.{0,3}(?:報告|知らせ|連絡))",
 ]);
 static JUST_NOW: Pattern =
     Pattern::new(&["先ほど|先程|さきほど|さっき|昨日|昨夜|今朝|先日|すでに|既に|たった今"]);
@@ -80,6 +80,10 @@ static PERCEIVING: Pattern = Pattern::new(&[
 static PERCEIVED_STATE: Pattern = Pattern::new(&[
     "(?:確認|拝見|受領|拝受)(?:し|いたし|でき|が取れ)て(?:おり|い)ます|(?:届い|受け取っ|目を通し)て(?:おり|い)ます",
 ]);
+/// Seeing that leads to a finding: 〜を見たところ, or 〜を拝見し、 before a verb in the past.
+static PERCEIVED_FIRST: Pattern = Pattern::new(&[r"
+    (?:(?:確認|拝見|拝読|チェック)(?:いた|致)?した|読んだ|見た|[てで]みた)ところ
+    |(?:拝見し|拝読し|目を通し)て?、[^、]*ました"]);
 /// What the desk does see.
 static SEEN: Pattern = Pattern::new(&[r"
     メッセージ|連絡|返信|返事|文面|本文|依頼|相談|質問|要望|希望|提案|案内|説明|指摘|指示|回答|問い?合わ?せ|お誘い|お声[がかけ掛]+|お話|スカウト|オファー
@@ -135,6 +139,7 @@ pub fn is_claim(sentence: &str) -> bool {
     any(&COMPLETED, completed_form_claims)
         || any(&RESULT_STANDS, |_, _, _| true)
         || any(&PERCEIVED_STATE, |object, _, _| is_unseen(object))
+        || any(&PERCEIVED_FIRST, |object, _, _| is_unseen(object))
         || any(&PLAIN_PAST, plain_past_claims)
         || (ENCLOSURE.is_match(sentence) && !LATER.is_match(sentence))
 }
