@@ -2,7 +2,7 @@
 # Installs what is missing, on Debian or macOS. Each level includes the one before it:
 #   run    what the desk itself needs: a C compiler, git, ps, Chrome and a Japanese font
 #   test   rsync, Dovecot, OpenSSL, rustfmt and clippy
-#   peers  Python, Node.js and micromamba, which fetch the oracles and benchmark peers
+#   peers  Python, Node.js 26 and micromamba, which fetch the oracles and benchmark peers
 set -euo pipefail
 
 level=${1:-run}
@@ -43,7 +43,11 @@ fi
 
 if [ "$level" = peers ]; then
   need python3-venv python python3 -c "import ensurepip"
-  need npm node has npm
+  if ! node -e 'process.exit(parseInt(process.versions.node) < 26 ? 1 : 0)' 2>/dev/null; then
+    echo "Node.js 26 or later is not on the PATH. It runs Astro, Wrangler and Playwright." >&2
+    echo "Install it from nodejs.org or with Homebrew, and run this again." >&2
+    exit 1
+  fi
   if [ "$(uname)" = Darwin ]; then
     need - micromamba has micromamba
   elif ! has micromamba; then

@@ -1,2 +1,2 @@
 # Astro: builds the bundles of `layout: astro`.
-npm install --prefix . --silent --save-exact astro@5.18.2
+npm install --prefix . --silent --save-exact astro@7.5.8

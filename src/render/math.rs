@@ -17,7 +17,7 @@ const STACK_PER_SIGN: usize = 64 * 1024;
 
 static CONVERTER: LazyLock<LatexToMathML> = LazyLock::new(|| {
     let config = MathCoreConfig { allow_unreliable_rendering: true, ..MathCoreConfig::default() };
-    LatexToMathML::new(config).expect("there are no macros to be wrong")
+    LatexToMathML::new(config, Vec::new()).expect("there are no macros to be wrong")
 });
 
 /// The `<math>` element for a formula, with its TeX for those who copy it, or why there is none.

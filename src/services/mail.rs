@@ -139,10 +139,10 @@ fn wire_name(folder: &str) -> String {
 fn decode(raw: &[u8], sender: &str) -> Option<Mail> {
     let message = MessageParser::default().parse(raw)?;
     let is_from_sender = message.from()?.first()?.address()?.eq_ignore_ascii_case(sender);
-    let parts = message.text_bodies().chain(message.html_bodies());
+    let parts = message.text_body().chain(message.html_body());
     is_from_sender.then(|| Mail {
         subject: message.subject().unwrap_or_default().to_owned(),
-        body: parts.filter_map(|part| part.text_contents()).collect::<Vec<_>>().join("\n"),
+        body: parts.filter_map(|part| part.text()).collect::<Vec<_>>().join("\n"),
     })
 }
 

@@ -53,7 +53,7 @@ fn a_pasted_cookie_is_proved_kept_outside_the_desk_and_lets_waiting_work_go_on()
     let holders = |folder| walkdir::WalkDir::new(folder).into_iter().flatten().filter(holds_it);
     assert_eq!(holders(desk.root()).count(), 0);
     let kept = holders(desk.outside("home")).next().unwrap();
-    assert_eq!(kept.metadata().unwrap().permissions().mode() & 0o777, 0o600);
+    assert_eq!(kept.path().metadata().unwrap().permissions().mode() & 0o777, 0o600);
 }
 
 #[test]
