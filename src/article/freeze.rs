@@ -29,17 +29,7 @@ pub fn freeze(
     cx: &Cx,
 ) -> Result<Revision, Stop> {
     let (cover, pictures) = freeze_pictures(&source, illustrated)?;
-    let is_cover = |reference: &Reference| {
-        source
-            .cover()
-            .is_some_and(|cover| source.picture(&cover).ok() == source.picture(reference).ok())
-    };
-    let cover_src = source
-        .pictures_in_text()
-        .into_iter()
-        .next()
-        .filter(is_cover)
-        .map(|reference| reference.src);
+    let cover_src = source.cover_in_text().map(|reference| reference.src);
     let caption = |chapter| {
         source
             .keys

@@ -90,8 +90,7 @@ pub(super) fn pass_guards(
             last.remedy.trim_end_matches('.')
         );
     }
-    let all =
-        doubt.or_else(|| lookalike::find(desk, progress)).into_iter().chain(found).chain(also);
+    let all = doubt.into_iter().chain(lookalike::find(desk, progress)).chain(found).chain(also);
     progress.approvals.require(source.inputs(&progress.files)?, all.collect())
 }
 

@@ -71,7 +71,9 @@ pub fn tasks(progress: &Progress) -> Vec<Task> {
     if progress.course == Course::Withdraw {
         let may_be_up = |target: &Target| {
             article.released.is_some()
-                && (article.targets.contains(target) || progress.urls.contains_key(target.name()))
+                && (article.targets.contains(target)
+                    || article.destinations.contains_key(target)
+                    || progress.urls.contains_key(target.name()))
         };
         return Target::ALL.into_iter().filter(may_be_up).flat_map(withdrawing).collect();
     }

@@ -124,6 +124,15 @@ impl Source {
         }
     }
 
+    /// The first picture of the text, if it repeats the author's cover.
+    pub fn cover_in_text(&self) -> Option<Reference> {
+        let cover = self.cover()?;
+        self.pictures_in_text().into_iter().next().filter(|first| {
+            first.src == cover.src
+                || self.picture(first).is_ok_and(|bytes| self.picture(&cover) == Ok(bytes))
+        })
+    }
+
     /// The author's own illustrations, by chapter.
     pub fn illustrations(&self) -> impl Iterator<Item = (usize, Reference)> {
         let illustrations = self.keys.illustrations.iter().flatten();

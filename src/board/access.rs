@@ -12,7 +12,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use secrecy::{ExposeSecret, SecretString};
 
 use crate::hash::Digest;
-use crate::ops::service;
+use crate::ops::board_token;
 use crate::problem::Problem;
 
 /// What every response says, unless it has said otherwise.
@@ -47,7 +47,7 @@ pub fn admit(request: &Request, peer: IpAddr, bound: SocketAddr) -> Result<(), R
     if is_blog && (peer.is_loopback() || peer == bound.ip()) && names_an_address(headers) {
         return Ok(());
     }
-    match service::board_token(bound).map_err(Refusal::Closed)? {
+    match board_token::required_at(bound).map_err(Refusal::Closed)? {
         Some(token) => bears(headers, &token).then_some(()).ok_or(Refusal::NoToken),
         None => names_an_address(headers).then_some(()).ok_or(Refusal::ForeignName),
     }

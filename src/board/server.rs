@@ -15,7 +15,7 @@ use tokio::runtime::{Handle, Runtime};
 use super::{access, detail, files, overview, steer};
 use crate::desk::Desk;
 use crate::ops::office::Host;
-use crate::ops::{service, wiring};
+use crate::ops::{board_token, wiring};
 use crate::problem::Problem;
 use crate::targets::{LocalBlog, blog};
 
@@ -67,6 +67,22 @@ impl Server {
         runtime.spawn(axum::serve(listener, service).into_future());
         Ok(Running { listen, bound, desk: current, _runtime: runtime })
     }
+
+    /// Serves at the address that `desk` names, or else goes on at the old one.
+    fn move_to(&mut self, desk: &Desk) -> std::io::Result<&mut Running> {
+        // The same port cannot be had on another interface until the old socket is closed.
+        let in_the_way =
+            self.running.take_if(|it| it.bound.port() == desk.settings().listen.port());
+        let before = in_the_way.map(|running| running.desk.read().clone());
+        match (self.start(desk), before) {
+            (Ok(running), _) => Ok(self.running.insert(running)),
+            (Err(error), None) => Err(error),
+            (Err(error), Some(before)) => {
+                self.running = Some(self.start(&before)?);
+                Err(error)
+            }
+        }
+    }
 }
 
 impl Host for Server {
@@ -76,7 +92,7 @@ impl Host for Server {
             Some(running) if running.listen == listen => running,
             _ => {
                 if self.is_daemon {
-                    service::board_token(listen)?;
+                    board_token::required_at(listen)?;
                 }
                 let refused = |error| {
                     Problem::new(
@@ -84,8 +100,7 @@ impl Host for Server {
                         "Stop what uses it, or set another `listen` in henshubu.yaml",
                     )
                 };
-                let running = self.start(desk).map_err(refused)?;
-                self.running.insert(running)
+                self.move_to(desk).map_err(refused)?
             }
         };
         *running.desk.write() = desk.clone();

@@ -2,7 +2,8 @@
 
 use super::{Exit, Failure, Global, terminal};
 use crate::desk::secrets::{self, Secret};
-use crate::ops::service::{self, Every, File, Manager, Service};
+use crate::ops::board_token;
+use crate::ops::service::{Every, File, Manager, Service};
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -30,7 +31,7 @@ pub fn run(args: Args, global: &Global) -> Result<Exit, Failure> {
     let Command::Install { every, print, manager } = args.command;
     let desk = global.open_desk()?;
     if every.is_none() && !print {
-        service::board_token(desk.settings().listen).map_err(Failure::usage)?;
+        board_token::required_at(desk.settings().listen).map_err(Failure::usage)?;
     }
     let service = Service::plan(&desk, manager.unwrap_or_default(), every.as_ref())?;
     if print {

@@ -36,7 +36,7 @@ pub fn run(args: Args, global: &Global) -> Result<Exit, Failure> {
     let spinner = terminal::spinner("dropping");
     let (mut awaited, mut refused) = (Vec::<Awaited>::new(), Vec::new());
     for path in &args.paths {
-        match submit::submit(&desk, path, Reach::Above) {
+        match submit::submit(&desk, path, Reach::Above, |_| false) {
             Ok(drop) => awaited.push(drop.into()),
             Err(problem) => refused.push(Status::refused(&path.display().to_string(), &problem)),
         }

@@ -74,13 +74,26 @@ impl Desk {
         Self { index: Arc::default(), ..self.clone() }
     }
 
-    /// Makes whichever of the desk's folders are missing.
+    /// Makes whichever of the desk's own folders are missing, and the inbox of a new desk.
+    /// One that has vanished since is for intake to report.
     pub fn create_folders(&self) -> io::Result<()> {
-        // An inbox that links to a share which is not mounted is for intake to report.
-        let _ = fs::create_dir_all(self.inbox());
+        if self.is_new() {
+            self.create_inbox()?;
+        }
         [self.packages(), self.locks(), self.state(), self.cache()]
             .iter()
             .try_for_each(|folder| fs::create_dir_all(folder).doing("create", folder))
+    }
+
+    /// Whether it has never run.
+    pub fn is_new(&self) -> bool {
+        !self.state().exists()
+    }
+
+    /// Makes the inbox, unless it is there or links to a share that is not mounted.
+    pub fn create_inbox(&self) -> io::Result<()> {
+        let inbox = self.inbox();
+        if inbox.is_symlink() { Ok(()) } else { fs::create_dir_all(&inbox).doing("create", &inbox) }
     }
 
     /// The desk's folder, as an absolute path.

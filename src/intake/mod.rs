@@ -96,9 +96,7 @@ impl Intake {
         };
         self.listed = self.listed.filter(is_fresh);
         if self.listed.is_none() {
-            self.waiting = drops(desk).map_err(|error| {
-                Problem::new(error.to_string(), "Put the folder back, or mount it again")
-            })?;
+            self.waiting = drops(desk).map_err(inbox_is_gone)?;
             self.listed = Some((Instant::now(), stamp.unwrap_or_default()));
         }
         Ok(())
@@ -227,6 +225,14 @@ fn drops(desk: &Desk) -> io::Result<BTreeSet<String>> {
         );
     }
     Ok(drops)
+}
+
+/// The problem with an inbox that cannot be read.
+pub fn inbox_is_gone(error: io::Error) -> Problem {
+    Problem::new(
+        error.to_string(),
+        "Put the folder back, or mount it again. `henshubu init` makes a new one",
+    )
 }
 
 /// Whether the desk looks at something of this name in the inbox.

@@ -17,6 +17,9 @@ use crate::package::names::{self, Role};
 use crate::problem::Problem;
 use crate::record;
 
+/// How long a verdict on an unchanged folder is kept. It may rest on a read error that has passed.
+const VERDICT_STANDS: Duration = Duration::from_secs(600);
+
 /// Watches folders by their paths within the inbox.
 pub struct Quiet {
     file: PathBuf,
@@ -35,8 +38,8 @@ struct Sighting {
     since: Timestamp,
     /// Within one run the wait is measured on a clock that cannot jump.
     settles_at: Instant,
-    /// A verdict that only a change can overturn.
-    verdict: Option<Readiness>,
+    /// A verdict that waiting will not overturn, and when it was reached.
+    verdict: Option<(Readiness, Instant)>,
     looks: u32,
 }
 
@@ -71,7 +74,9 @@ impl Quiet {
             Err(problem) => return Readiness::Refused(problem),
         };
         let sighting = self.sight(name, listing.stamp, desk.settings().settle.0);
-        if let Some(verdict) = &sighting.verdict {
+        if let Some((verdict, reached)) = &sighting.verdict
+            && reached.elapsed() < VERDICT_STANDS
+        {
             return verdict.clone();
         }
         let verdict = readiness::judge(
@@ -79,15 +84,15 @@ impl Quiet {
             sighting.settles_at.saturating_duration_since(Instant::now()),
         );
         if matches!(verdict, Readiness::Refused(_) | Readiness::Waits { complete_in: None, .. }) {
-            sighting.verdict = Some(verdict.clone());
+            sighting.verdict = Some((verdict.clone(), Instant::now()));
         }
         verdict
     }
 
-    /// Has the drop `name` count as refused until it changes.
+    /// Has the drop `name` count as refused until it changes or is judged anew.
     pub fn refuse(&mut self, name: &str, problem: Problem) {
         if let Some(sighting) = self.seen.get_mut(name) {
-            sighting.verdict = Some(Readiness::Refused(problem));
+            sighting.verdict = Some((Readiness::Refused(problem), Instant::now()));
         }
     }
 

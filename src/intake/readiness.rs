@@ -6,7 +6,7 @@ use super::seal::Seal;
 use crate::article::source::{Reference, Source};
 use crate::package::listing::{Listing, Unresolved};
 use crate::package::manifest::{self, ManifestFile};
-use crate::package::names::{self, ARTICLE, Role, SEAL};
+use crate::package::names::{self, ARTICLE, SEAL};
 use crate::problem::Problem;
 use crate::{limits, picture};
 
@@ -103,23 +103,9 @@ fn judge_sealed(mut listing: Listing) -> Result<Complete, Lack> {
 }
 
 fn judge_unsealed(listing: Listing, is_settled: bool) -> Result<Complete, Lack> {
-    match listing.unsettled.first() {
-        Some((path, Role::Conflict)) => {
-            return Err(waiting_for(
-                &format!("the sync conflict in {path} to be resolved"),
-                "Keep one version and delete the other",
-            ));
-        }
-        Some((path, _)) => {
-            return Err(waiting_for(
-                &format!("the transfer of {path} to finish"),
-                "If it was interrupted, run it again or delete that file",
-            ));
-        }
-        None if !listing.paths().any(names::is_manifest) => {
-            return Err(waiting_for(manifest::FILE, "Send it; it may be empty"));
-        }
-        None => {}
+    listing.require_settled().map_err(Lack::Missing)?;
+    if !listing.paths().any(names::is_manifest) {
+        return Err(waiting_for(manifest::FILE, "Send it; it may be empty"));
     }
     let manifest = ManifestFile::read(listing.folder()).map_err(Lack::Wrong)?;
     if listing.named(ARTICLE).is_some_and(|path| ends_mid_character(&listing, path)) {

@@ -70,7 +70,10 @@ impl Seal {
                     format!("waiting for {path} to match its sum"),
                     "If the transfer is over, send the file again or correct the sum",
                 ),
-                Err(_) => (format!("waiting for {path}"), "If the transfer is over, send it"),
+                Err(error) if error.kind() == io::ErrorKind::NotFound => {
+                    (format!("waiting for {path}"), "If the transfer is over, send it")
+                }
+                Err(error) => (error.to_string(), "Make it readable for the desk"),
             };
             return Err(Problem::new(what, remedy).in_file(SEAL).at_line(*line));
         }

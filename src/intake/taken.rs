@@ -147,7 +147,7 @@ impl Taken {
     ) -> Result<Option<Duration>, Stop> {
         let (folder, age) = (hub.desk().inbox().join(path), clock::between(original.at, hub.now()));
         let is_unchanged = !self.is_stirring(path)
-            && Listing::scan(&folder).map_or(true, |listing| listing.stamp == original.stamp);
+            && Listing::scan(&folder).is_ok_and(|listing| listing.stamp == original.stamp);
         if !folder.is_dir() {
             if !original.is_repeat && !give_up_waiting(hub, &original.package) {
                 return Ok(SOON);
@@ -155,7 +155,7 @@ impl Taken {
             self.forget(hub, path)?;
         } else if !is_unchanged {
             return self.take_late_change(hub, path, original, quiet, acceptor);
-        } else if age > KEPT_FOR {
+        } else if age > KEPT_FOR && !is_in_doubt(hub.desk(), &original.package) {
             fs::remove_dir_all(&folder).doing("remove", &folder)?;
             self.forget(hub, path)?;
         } else {
@@ -235,10 +235,16 @@ impl Taken {
     }
 }
 
+/// Whether a person has yet to decide about the package `id`, and may want its sender's files.
+fn is_in_doubt(desk: &Desk, id: &str) -> bool {
+    package::read_progress(&desk.package(id))
+        .is_ok_and(|progress| progress.article.is_some_and(|article| article.doubt.is_some()))
+}
+
 /// Leaves it to a person if the package `id` waits for files that are gone. False while it is in use.
 fn give_up_waiting(hub: &Hub, id: &str) -> bool {
     let give_up = |package: &mut Package| {
-        if package.progress.hold == Some(Hold::Replacing) {
+        if package.progress.hold.as_ref().is_some_and(Hold::is_for_sender) {
             let why = "its sender wrote on after it was taken, and those files have been removed. \
                        `retry` goes on without them";
             package.progress.hold = Some(Hold::Because(why.into()));
@@ -254,13 +260,13 @@ fn hold_while_private(package: &mut Package) {
         && replace::persons_claim(&package.progress).is_none()
         && !package::may_be_public(package)
     {
-        package.progress.hold = Some(Hold::Replacing);
+        package.progress.hold = Some(Hold::Awaiting);
     }
 }
 
 /// Gives the package its sender's late change, and says whether the change was for this package.
 fn take_late(package: &mut Package, snapshot: &Snapshot, path: &str) -> Result<bool, Stop> {
-    package.progress.hold.take_if(|hold| *hold == Hold::Replacing);
+    package.progress.hold.take_if(|hold| hold.is_for_sender());
     let is_known = article::record(package).identity.inputs.contains(&snapshot.inputs);
     if is_known {
         replace::note_repeat(package, snapshot);

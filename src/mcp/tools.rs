@@ -71,7 +71,11 @@ impl Session {
 
     pub fn submit(&self, article: &Article) -> Result<Standing, Stop> {
         let desk = self.desk()?;
-        let drop = article.with_path(|path| submit::submit(&desk, path, Reach::Beside))?;
+        // The drop's name is the id that the agent gets, so it must mean nothing else to that agent.
+        let is_known =
+            |name: &str| self.submitted.lock().contains_key(name) || desk.package(name).exists();
+        let drop =
+            article.with_path(|path| submit::submit(&desk, path, Reach::Beside, is_known))?;
         let mut awaited = Awaited::from(drop.map_err(|mut problem| {
             article.relocate(&mut problem);
             problem

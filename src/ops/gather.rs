@@ -58,6 +58,7 @@ impl Gathered {
 /// Gathers `path` into a new hidden folder within `parent`. A problem with the article itself is
 /// left for [`Gathered::source`] to find.
 pub fn gather(path: &Path, parent: &Path, reach: Reach) -> Result<Gathered, Problem> {
+    let path = whole_article(path);
     let failed = |error| not_an_article(error).in_file(path);
     let absolute = path.canonicalize().map_err(failed)?;
     let folder =
@@ -67,8 +68,9 @@ pub fn gather(path: &Path, parent: &Path, reach: Reach) -> Result<Gathered, Prob
             file: problem.file.as_ref().map(|file| path.join(file).display().to_string()),
             ..problem
         })?;
+        listing.require_settled().map_err(|problem| problem.in_file(path))?;
         listing.copy_to(folder.path()).map_err(failed)?;
-        let text = text_of(&listing).unwrap_or(ARTICLE);
+        let text = text_among(listing.paths()).unwrap_or(ARTICLE);
         files::optional(fs::rename(folder.path().join(text), folder.path().join(ARTICLE)))
             .map_err(failed)?;
         (absolute.as_path(), path.join(text))
@@ -101,12 +103,27 @@ pub(super) fn not_an_article(error: io::Error) -> Problem {
     Problem::new(error.to_string(), "Name an article's folder or a Markdown file")
 }
 
-/// The text of a folder: its `article.md`, or else its only Markdown file, such as `index.md`.
-pub fn text_of(listing: &Listing) -> Option<&str> {
-    let mut texts = listing
-        .paths()
-        .filter(|path| !path.contains('/') && path.to_ascii_lowercase().ends_with(".md"));
-    listing.named(ARTICLE).or_else(|| texts.next().filter(|_| texts.next().is_none()))
+/// The folder, if `path` names the text of one that has a manifest, and otherwise `path` itself.
+/// Without its manifest, a text could go out that was to be held, or was for paying readers.
+pub fn whole_article(path: &Path) -> &Path {
+    let Some(parent) = path.parent().filter(|_| path.is_file()) else { return path };
+    let folder = if parent.is_empty() { Path::new(".") } else { parent };
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    let beside: Vec<_> = entries.filter_map(|entry| entry.file_name().into_string().ok()).collect();
+    let content =
+        || beside.iter().map(String::as_str).filter(|it| names::role(it) == Role::Content);
+    let is_its_text = content().any(names::is_manifest)
+        && text_among(content()).map(OsStr::new) == path.file_name();
+    if is_its_text { folder } else { path }
+}
+
+/// The text among a folder's files: `article.md`, or else the only Markdown file, such as `index.md`.
+pub fn text_among<'a>(paths: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+    let is_text = |path: &&str| !path.contains('/') && path.to_ascii_lowercase().ends_with(".md");
+    match Vec::from_iter(paths.filter(is_text)).as_slice() {
+        [only] => Some(only),
+        texts => texts.iter().copied().find(|text| text.eq_ignore_ascii_case(ARTICLE)),
+    }
 }
 
 fn name_of(path: &Path) -> String {

@@ -68,7 +68,7 @@ pub fn init(root: &Path, answers: &Answers) -> Result<SetUp, Problem> {
         durable::create(&root.join(settings::FILE), text.as_bytes()).map_err(unwritable)?;
     }
     let desk = Desk::open(root)?;
-    desk.create_folders().map_err(unwritable)?;
+    desk.create_inbox().and_then(|()| desk.create_folders()).map_err(unwritable)?;
     let sites = desk.settings().targets().into_iter().skip(1);
     let next = sites
         .map(|site| format!("login {site}"))

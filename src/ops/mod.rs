@@ -1,6 +1,7 @@
-//! What the fronts call. Nothing here talks to a terminal, a browser or an agent.
+//! What the command line, the board and MCP call. Presenting the results is left to them.
 
 pub mod adopt;
+pub mod board_token;
 mod borrow;
 pub mod check;
 pub mod doctor;

@@ -13,6 +13,7 @@ use crate::{files, limits, text};
 /// The body of a folder or Markdown file as the targets would show it, and its title if it has one.
 /// Without a title of its own, a leading H1 stays in the body.
 pub fn body(path: &Path) -> Result<(Document, Option<String>), Problem> {
+    let path = gather::whole_article(path);
     let (file, keys) = if path.is_dir() {
         let listing = Listing::scan(&path.canonicalize().map_err(not_an_article)?)?;
         let keys = listing
@@ -20,7 +21,7 @@ pub fn body(path: &Path) -> Result<(Document, Option<String>), Problem> {
             .any(names::is_manifest)
             .then(|| ManifestFile::read(listing.folder())?.keys());
         (
-            path.join(gather::text_of(&listing).unwrap_or(ARTICLE)),
+            path.join(gather::text_among(listing.paths()).unwrap_or(ARTICLE)),
             keys.transpose()?.unwrap_or_default(),
         )
     } else {
@@ -40,7 +41,14 @@ pub fn body(path: &Path) -> Result<(Document, Option<String>), Problem> {
     };
     let file_of =
         |src: &str| listing::spellings(src).unwrap_or_else(|_| vec![src.to_owned()]).swap_remove(0);
-    document.drop_leading_picture(|src| cover.as_deref().map(file_of) == Some(file_of(src)));
+    let bytes_of =
+        |src: &str| files::read(&file.with_file_name(file_of(src)), limits::FILE_BYTES).ok();
+    document.drop_leading_picture(|src| {
+        cover.as_deref().is_some_and(|cover| {
+            file_of(cover) == file_of(src)
+                || bytes_of(cover).is_some_and(|it| bytes_of(src) == Some(it))
+        })
+    });
     for wanted in keys.illustrations.iter().flatten() {
         if let Some(src) = &wanted.file {
             document.illustrate(wanted.chapter, src, wanted.caption.as_deref());

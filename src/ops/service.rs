@@ -1,17 +1,14 @@
 //! Having the system's service manager run a desk.
 
-use std::net::SocketAddr;
 use std::path::PathBuf;
 use std::str::FromStr;
 use std::{env, io};
 
 use minijinja::value::{Serde, Value};
 use minijinja::{Environment, context};
-use secrecy::{ExposeSecret, SecretString};
 use serde::Serialize;
 
 use crate::desk::Desk;
-use crate::desk::secrets::{self, Secret};
 use crate::durable;
 use crate::hash::Digest;
 use crate::problem::Problem;
@@ -19,8 +16,6 @@ use crate::yaml::values::Period;
 
 /// A service reads no shell profile, so it is given these as they are now. None is a secret.
 const INHERITED: [&str; 3] = ["PATH", "XDG_CONFIG_HOME", "TZ"];
-/// The fewest characters of a token that cannot be guessed over a network.
-const SHORTEST_TOKEN: usize = 16;
 
 /// A service manager.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -123,23 +118,6 @@ impl Service {
         self.files.iter().try_for_each(|file| durable::write(&file.path, &file.text))?;
         self.obsolete.iter().try_for_each(|path| durable::remove(path))
     }
-}
-
-/// The token that the daemon's board asks for. One that listens beyond loopback must have one.
-pub fn board_token(listen: SocketAddr) -> Result<Option<SecretString>, Problem> {
-    let (token, name) = (Secret::BoardToken.get()?, Secret::BoardToken.variable());
-    let what = match &token {
-        Some(token) if token.expose_secret().chars().count() < SHORTEST_TOKEN => {
-            format!("{name} has fewer than {SHORTEST_TOKEN} characters")
-        }
-        None if !listen.ip().is_loopback() => {
-            format!("`listen: {listen}` opens the board to other machines, so it needs a token")
-        }
-        _ => return Ok(token),
-    };
-    let file = secrets::file();
-    let remedy = format!("Set {name} to a long random word, in {}", file.display());
-    Err(Problem::new(what, remedy))
 }
 
 /// Tells the desks of one user apart, even two whose folders have the same name.

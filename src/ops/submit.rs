@@ -14,9 +14,9 @@ use crate::desk::Desk;
 use crate::engine::{Hub, Mode};
 use crate::files::Doing;
 use crate::hash::Digest;
-use crate::intake::has_had;
 use crate::intake::seal::Seal;
 use crate::intake::status::{DropStatus, Waiting, describe};
+use crate::intake::{self, has_had};
 use crate::package::edits::Seen;
 use crate::package::names::SEAL;
 use crate::package::state::State;
@@ -34,11 +34,19 @@ pub struct Submitted {
 }
 
 /// Makes a sealed drop from a folder or a lone Markdown file. One that the desk would only fail is
-/// refused here, and nothing is dropped.
-pub fn submit(desk: &Desk, path: &Path, reach: Reach) -> Result<Submitted, Problem> {
+/// refused here, and nothing is dropped. The drop gets no name that `is_spoken_for`.
+pub fn submit(
+    desk: &Desk,
+    path: &Path,
+    reach: Reach,
+    is_spoken_for: impl Fn(&str) -> bool,
+) -> Result<Submitted, Problem> {
     let unwritable = |error: io::Error| Problem::new(error.to_string(), "Make the inbox writable");
     let inbox = desk.inbox();
-    fs::create_dir_all(&inbox).doing("create", &inbox).map_err(unwritable)?;
+    if desk.is_new() {
+        desk.create_inbox().map_err(unwritable)?;
+    }
+    inbox.metadata().doing("read", &inbox).map_err(intake::inbox_is_gone)?;
     let gathered = gather::gather(path, &inbox, reach)?;
     let source = gathered.source()?;
     source.manifest.refuse_other_kinds().map_err(|problem| gathered.locate(problem))?;
@@ -59,7 +67,7 @@ pub fn submit(desk: &Desk, path: &Path, reach: Reach) -> Result<Submitted, Probl
         )?;
         loop {
             let name = article::suffixed(&gathered.name, |name| {
-                inbox.join(name).symlink_metadata().is_ok()
+                inbox.join(name).symlink_metadata().is_ok() || is_spoken_for(name)
             });
             DropStatus::forget(desk, &name)?;
             match durable::rename(folder, &inbox.join(&name)) {

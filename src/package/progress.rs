@@ -97,6 +97,8 @@ pub enum Hold {
     Person,
     /// Its drop said so.
     Drop,
+    /// Its sender is writing on into the drop that it was made from.
+    Awaiting,
     /// Its files are being replaced by those of a drop, and may be half old and half new.
     Replacing,
     /// For this reason.
@@ -104,6 +106,11 @@ pub enum Hold {
 }
 
 impl Hold {
+    /// Whether it ends when a sender's files have been taken.
+    pub fn is_for_sender(&self) -> bool {
+        matches!(self, Self::Awaiting | Self::Replacing)
+    }
+
     /// What `problem` says about it.
     pub fn explanation(&self) -> Option<&str> {
         match self {
@@ -111,7 +118,7 @@ impl Hold {
             Self::Drop => {
                 Some("its drop asked for it to be held. Write `state: retry` to publish it")
             }
-            Self::Replacing => {
+            Self::Awaiting | Self::Replacing => {
                 Some("its sender is still writing. It goes on when the drop is complete")
             }
             Self::Because(why) => Some(why),

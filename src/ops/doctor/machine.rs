@@ -13,7 +13,7 @@ use crate::desk::lock::Held;
 use crate::desk::secrets::{self, Secret};
 use crate::files::Doing;
 use crate::ops::office::Occupant;
-use crate::ops::{service, status};
+use crate::ops::{board_token, status};
 use crate::picture::card;
 use crate::problem::Problem;
 use crate::services::browser::{Browser, Options};
@@ -29,7 +29,7 @@ pub fn desk(desk: &Desk) -> Vec<Finding> {
     let idle = "nothing runs this desk now; `henshubu service install` keeps it running";
     let running = running.map_or_else(|| idle.into(), |occupant| occupant.to_string());
     let listen = desk.settings().listen;
-    let board = service::board_token(listen).map(|token| {
+    let board = board_token::required_at(listen).map(|token| {
         format!("http://{listen}/board/{}", if token.is_some() { ", with a token" } else { "" })
     });
     let mut findings = vec![

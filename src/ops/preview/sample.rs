@@ -50,10 +50,7 @@ impl Sampler {
             wanted.par_iter().map(|(_, picture)| self.fit(&source, *picture, Fit::Body)).collect();
         self.fitted = fitted.iter().chain([&cover]).flatten().cloned().collect();
 
-        let digest = |fitted: &Result<Fitted, _>| fitted.as_ref().ok().map(|(key, _)| key.0);
-        let opens_with_cover = in_text.first().zip(source.cover()).is_some_and(|(first, own)| {
-            first.src == own.src || digest(&cover).is_some_and(|it| digest(&fitted[0]) == Some(it))
-        });
+        let opens_with_cover = source.cover_in_text().is_some();
         let (blank, mut files) = (desk.templates().text(BLANK)?, BTreeMap::new());
         let mut place = |fitted: Result<Fitted, &str>| {
             let encoded = fitted.map_or_else(|why| labelled(&blank, why).into(), |(_, it)| it);

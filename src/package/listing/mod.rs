@@ -15,7 +15,7 @@ use walkdir::{DirEntry, WalkDir};
 use self::reference::Folded;
 pub use self::reference::{Unresolved, spellings};
 use super::names::{self, Role};
-use crate::files::{Stamp, open_beneath, read_beneath};
+use crate::files::{Doing, Stamp, open_beneath, optional, read_beneath};
 use crate::hash::Digest;
 use crate::problem::Problem;
 use crate::{durable, limits};
@@ -132,6 +132,21 @@ impl Listing {
         self.files.keys().map(String::as_str).filter(|path| !path.eq_ignore_ascii_case(names::SEAL))
     }
 
+    /// Fails while a transfer into the folder is unfinished, or a sync conflict unresolved.
+    pub fn require_settled(&self) -> Result<(), Problem> {
+        match self.unsettled.first() {
+            None => Ok(()),
+            Some((path, Role::Conflict)) => Err(Problem::new(
+                format!("waiting for the sync conflict in {path} to be resolved"),
+                "Keep one version and delete the other",
+            )),
+            Some((path, _)) => Err(Problem::new(
+                format!("waiting for the transfer of {path} to finish"),
+                "If it was interrupted, run it again or delete that file",
+            )),
+        }
+    }
+
     /// The path of the file at the top of the folder that has this name, in any letter case.
     pub fn named(&self, name: &str) -> Option<&str> {
         let exact = self.files.get_key_value(name).map(|(path, _)| path);
@@ -182,15 +197,20 @@ impl Listing {
 
 /// An entry with its metadata, or `None` if it has gone since its folder was listed, as a sender's
 /// temporary file does.
-fn look_at(entry: walkdir::Result<DirEntry>) -> Result<Option<(DirEntry, Metadata)>, Problem> {
+fn look_at(
+    entry: Result<DirEntry, walkdir::Error>,
+) -> Result<Option<(DirEntry, Metadata)>, Problem> {
+    let unreadable = |what| Problem::new(what, "Make it readable by the desk's user");
     let has_gone = |error: &walkdir::Error| {
         error.depth() > 0 && error.io_error().is_some_and(|io| io.kind() == io::ErrorKind::NotFound)
     };
-    match entry.and_then(|entry| entry.metadata().map(|metadata| (entry, metadata))) {
-        Ok(found) => Ok(Some(found)),
-        Err(error) if has_gone(&error) => Ok(None),
-        Err(error) => Err(Problem::new(error.to_string(), "Make it readable by the desk's user")),
-    }
+    let entry = match entry {
+        Ok(entry) => entry,
+        Err(error) if has_gone(&error) => return Ok(None),
+        Err(error) => return Err(unreadable(error.to_string())),
+    };
+    let metadata = optional(entry.path().symlink_metadata()).doing("read", entry.path());
+    Ok(metadata.map_err(|error| unreadable(error.to_string()))?.map(|metadata| (entry, metadata)))
 }
 
 /// The most bytes that the file at a path may have.

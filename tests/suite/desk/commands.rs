@@ -125,3 +125,23 @@ fn status_is_the_same_without_its_cache() {
 fn completions_name_the_commands() {
     assert!(TestDesk::new().henshubu(&["completions", "zsh"]).exits(0).stdout.contains("withdraw"));
 }
+
+#[test]
+fn submitting_a_folders_text_takes_its_manifest_along() {
+    let desk = TestDesk::new();
+    for (name, text) in [("walk", "article.md"), ("beans", "index.md")] {
+        desk.write(&format!("{name}/manifest.yaml"), format!("title: {name}\nstate: held\n"));
+        desk.write(&format!("{name}/{text}"), "まだ出さない。\n");
+        desk.henshubu(&["submit", "--wait", &format!("{name}/{text}")]);
+        desk.expect(name, "held", "its drop asked");
+    }
+}
+
+#[test]
+fn submit_refuses_a_folder_that_is_still_being_synced() {
+    let desk = TestDesk::new();
+    desk.write("walk/article.md", "# 散歩\n\nまだ出さない。\n");
+    desk.write("walk/.manifest.yaml.icloud", "");
+    assert!(desk.henshubu(&["submit", "walk"]).exits(1).stderr.contains(".manifest.yaml.icloud"));
+    assert!(desk.statuses().is_empty());
+}

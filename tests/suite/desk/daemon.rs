@@ -136,3 +136,15 @@ fn a_stuck_daemon_is_reported_by_run_and_status() {
         assert!(desk.henshubu(&[command]).exits(1).stderr.contains("heartbeat is stale"));
     }
 }
+
+#[test]
+fn a_running_desk_moves_its_port_to_another_address() {
+    let desk = published();
+    let daemon = desk.watch();
+    let port = daemon.url().rsplit(':').next().unwrap().to_owned();
+    // Naming the port that it was given meets its own socket, as opening it to other machines does.
+    desk.configure(&format!("listen: 127.0.0.1:{port}\nreview: hermes-1"));
+    assert!(eventually(|| desk.read(".henshubu/state/settings.json").contains("hermes-1")));
+    std::net::TcpStream::connect(format!("127.0.0.1:{port}")).unwrap();
+    assert!(daemon.stop().success());
+}

@@ -177,3 +177,39 @@ fn a_drop_sent_again_as_held_stops_its_article_once() {
     desk.henshubu(&["retry", "walk"]).exits(0);
     assert_eq!(send(&format!("{scheduled}state: held\n")), "ready");
 }
+
+#[test]
+fn an_edit_made_while_a_sender_is_awaited_stays_and_so_do_the_senders_files() {
+    let mut desk = half_taken("review: hermes-1");
+    desk.write("inbox/.taken/walk/article.md.part", "前半。\n\n後半。\n");
+    desk.run();
+    desk.expect("walk", "held", "still writing");
+    desk.write("packages/walk/article.md", "前半。人の書き足し。\n");
+    desk.run();
+    let late = desk.path("inbox/.taken/walk/article.md");
+    std::fs::rename(late.with_added_extension("part"), &late).unwrap();
+    desk.run().exits(1);
+    desk.expect("walk", "needs_review", "a person has edited it");
+    assert!(desk.read("packages/walk/article.md").contains("人の書き足し"));
+
+    desk.set_env("HENSHUBU_TEST_CLOCK", "30d");
+    desk.run();
+    assert!(late.exists());
+}
+
+#[test]
+fn a_late_change_that_cannot_be_listed_is_reported() {
+    let desk = half_taken("");
+    std::os::unix::fs::symlink("article.md", desk.path("inbox/.taken/walk/link.md")).unwrap();
+    assert!(desk.run().exits(1).stderr.contains("the sender of walk wrote on"));
+}
+
+#[test]
+fn a_correction_that_misnames_its_article_is_shown_as_a_lookalike_too() {
+    let desk = published();
+    let manifest = format!("{MANIFEST}replaces: wlak\n");
+    drop_with_cover(&desk, "fix", &manifest, &format!("{TEXT}\n訂正。\n"));
+    desk.run().exits(1);
+    desk.expect("fix", "needs_review", "it asks to replace wlak");
+    desk.expect("fix", "needs_review", "of the package walk");
+}

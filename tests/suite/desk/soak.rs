@@ -53,7 +53,14 @@ fn everything_ends_done_once_when_the_faults_stop() {
     await_all_done(desk, articles);
     let before = footprint(&daemon);
     let all = articles + articles.div_ceil(4);
-    send_all(desk, articles..all, seed);
+    // The services go on failing, so that what leaks on an error shows in this daemon.
+    sending.store(true, Ordering::Relaxed);
+    thread::scope(|scope| {
+        scope.spawn(|| spoil_at_random(&sites, &sending, Rng::with_seed(seed + 3)));
+        let sent = scope.spawn(|| send_all(desk, articles..all, seed)).join();
+        sending.store(false, Ordering::Relaxed);
+        sent.unwrap();
+    });
     await_all_done(desk, all);
     let after = footprint(&daemon);
     assert!(daemon.stop().success());

@@ -118,6 +118,19 @@ fn a_vanished_inbox_is_reported_until_it_is_back() {
     assert!(eventually(|| desk.henshubu(&["status"]).code == Some(0)));
 }
 
+#[test]
+fn a_vanished_inbox_is_made_anew_by_init_alone() {
+    let desk = published();
+    fs::remove_dir_all(desk.path("inbox")).unwrap();
+    desk.write("beans.md", "# 料理\n\n豆を一晩、水に浸しておく。\n");
+    for command in [&["run", "--max-wait", "1s"][..], &["submit", "beans.md"]] {
+        assert!(desk.henshubu(command).exits(1).stderr.contains("Put the folder back"));
+        assert!(!desk.path("inbox").exists());
+    }
+    desk.henshubu(&["init"]).exits(0);
+    desk.henshubu(&["submit", "--wait", "beans.md"]).exits(0);
+}
+
 /// Runs a shell script in the desk with mounts of its own, where `$0` is the program.
 #[cfg(target_os = "linux")]
 fn with_own_mounts(desk: &TestDesk, script: &str) -> crate::support::Outcome {

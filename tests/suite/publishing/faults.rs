@@ -2,11 +2,13 @@
 
 use std::time::Duration;
 
-use henshubu::target::Target::{Note, Substack};
+use henshubu::target::Target::{self, Note, Substack};
+use rustix::process::Signal;
 
 use super::scene::*;
+use crate::standins::server::Fault;
 use crate::standins::{note, substack};
-use crate::support::samples;
+use crate::support::{eventually, samples};
 
 fn mend(sites: &Sites) {
     sites.note.site().switches = note::Switches::default();
@@ -117,4 +119,54 @@ fn a_backlog_goes_out_one_post_at_a_time_and_calls_are_paced() {
         desk.run().exits(0);
         assert_eq!([Note, Substack].map(|target| sites.live(target).len()), [posts; 2], "{later}");
     }
+}
+
+/// The index of the call by which the usual article goes live on `target`.
+fn publishing_call(target: Target) -> usize {
+    let (desk, sites) = scene();
+    drop_for(&desk, ID, target.name(), "", TEXT);
+    desk.run().exits(0);
+    let publishes = |call: &String| match target {
+        Note => call.starts_with("PUT"),
+        _ => call.ends_with("/publish"),
+    };
+    sites.servers(target)[0].calls().iter().position(publishes).unwrap()
+}
+
+#[test]
+#[ignore = "slow"]
+fn a_desk_that_sleeps_while_it_publishes_wakes_up_to_one_post() {
+    for target in BOTH {
+        let (mut desk, sites) = scene();
+        desk.set_env("HENSHUBU_TEST_TIMEOUT_MS", "1500");
+        sites.servers(target)[0].spoil(publishing_call(target), Fault::Hangs);
+        drop_for(&desk, ID, target.name(), "", TEXT);
+        let daemon = desk.watch();
+        assert!(eventually(|| sites.live(target).len() == 1));
+        daemon.signal(Signal::STOP);
+        std::thread::sleep(Duration::from_secs(3));
+        daemon.signal(Signal::CONT);
+
+        desk.await_state(ID, "done");
+        sites.assert_one(&desk, target, WORDS);
+        assert!(daemon.stop().success());
+    }
+}
+
+#[test]
+#[ignore = "slow"]
+fn a_post_of_unknown_outcome_is_withdrawn_though_its_target_has_left_the_manifest() {
+    let (desk, sites) = scene();
+    sites.note.server.spoil(publishing_call(Note), Fault::Hangs);
+    drop_for(&desk, ID, "note", "", TEXT);
+    let killed = desk.watch();
+    assert!(eventually(|| sites.live(Note).len() == 1));
+    drop(killed);
+    revise(&desk, "manifest.yaml", "[note]", "[blog]");
+    desk.run().exits(0);
+    assert!(desk.status(ID)["urls"]["note"].is_null());
+
+    desk.steer(ID, "withdrawn");
+    desk.run();
+    assert_eq!(sites.live(Note), []);
 }

@@ -222,3 +222,22 @@ fn an_adopted_post_with_another_link_or_a_wider_audience_is_updated_after_approv
     }
     assert_eq!(sites.substack.site().posts[0].audience, "only_paid");
 }
+
+#[test]
+fn a_damaged_receipt_stops_all_writing_to_its_site() {
+    let (desk, sites) = published();
+    for target in BOTH {
+        let path = format!("packages/walk/receipts/{target}.json");
+        desk.write(&path, &desk.read(&path).as_bytes()[..40]);
+    }
+    revise(&desk, "article.md", "歩いた", "歩いた。続き");
+    desk.run().exits(1);
+    for target in BOTH {
+        desk.expect(ID, "needs_review", &format!("receipts/{target}.json: it is damaged"));
+        assert!(sites.made(target) == 1 && !sites.live(target)[0].1.contains("続き"));
+    }
+
+    remove(&desk, &["packages/walk/receipts"]);
+    assert_still_one(&desk, &sites);
+    BOTH.into_iter().for_each(|target| sites.assert_one(&desk, target, "続き"));
+}

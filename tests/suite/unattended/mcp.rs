@@ -102,3 +102,21 @@ fn a_wrong_article_is_refused_in_words_and_nothing_above_its_folder_is_taken() {
     client.close();
     assert_eq!(desk.statuses(), [Value::Null; 0]);
 }
+
+#[test]
+fn two_articles_of_one_name_get_ids_of_their_own() {
+    let desk = TestDesk::new();
+    let mut client = Client::connect(&desk);
+    let titles = ["一", "二"];
+    let ids = [0, 1].map(|number| {
+        let manifest = json!({"title": titles[number], "slug": "post"});
+        let article = json!({"markdown": samples::prose(number as u64, 300), "manifest": manifest});
+        let id = client.call("submit", article).unwrap()["id"].clone();
+        client.call("wait", json!({"id": id})).unwrap();
+        id
+    });
+    for (id, title) in ids.iter().zip(titles) {
+        assert_eq!(client.call("status", json!({"id": id})).unwrap()["title"], title);
+    }
+    client.close();
+}
