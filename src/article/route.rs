@@ -128,8 +128,8 @@ impl Task {
         let at_target = |target: Target, lane, done: String| Step {
             subject: Some(target.name()),
             // The blog is the gate, being the easiest to take back.
-            track: Some(target.name())
-                .filter(|_| target != Target::Blog || progress.course == Course::Withdraw),
+            track: (target != Target::Blog || progress.course == Course::Withdraw)
+                .then_some(target.name()),
             // A challenge on the public pages stops their checks, and neither the browser nor the account.
             service: (lane != target.name()).then(|| format!("{target} pages")),
             ..Step::new(self.name(), lane, states(target).0, done)

@@ -131,7 +131,7 @@ impl Index {
         let mut inner = Inner::default();
         if let Some(text) = fs::read_to_string(&path).unwrap_or_default().strip_prefix(HEADER) {
             // A clone has none of the spare capacity that parsing leaves in each list.
-            let parse = |line| serde_json::from_str(line).ok().as_ref().map(Entry::clone);
+            let parse = |line| serde_json::from_str::<Entry>(line).as_ref().ok().cloned();
             let lines: Vec<_> = text.par_lines().map(|line| parse(line).map(Arc::new)).collect();
             inner.lines = lines.iter().all(Option::is_some).then_some(lines.len());
             inner

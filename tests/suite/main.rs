@@ -4,8 +4,6 @@
 //! time, and run in `make test`; those in `conformance` need outside data or programs, and run in
 //! `make conformance`.
 
-#![expect(clippy::unwrap_used, reason = "a test fails by panicking")]
-
 #[path = "../standins/mod.rs"]
 mod standins;
 mod support;

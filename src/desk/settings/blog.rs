@@ -166,7 +166,7 @@ impl FromStr for Address {
         };
         let url = Url::parse(&written).map_err(|_| UNCLEAR)?;
         // Over HTTP a token can also stand in the place of the user's name.
-        let token = Some(url.username()).filter(|_| url.scheme().starts_with("http"));
+        let token = url.scheme().starts_with("http").then_some(url.username());
         let password = url.password().filter(|password| *password != "x-oauth-basic");
         // Hiding a short name in messages would hide parts of other words too.
         let secret = password.or(token.filter(|it| it.len() >= 12)).map(str::to_owned);

@@ -6,7 +6,8 @@ use super::{Hit, Rule};
 /// A dot, however it is written to get past a filter.
 const DOT: &str =
     r" ?(?:[.。・,]|[\[(<{【「] ?(?:\.|dot|ドット|どっと|点) ?[\])>}】」]|ドット|どっと) ?| dot ";
-const TOP_LEVEL: &str = r"(?:com|net|org|jp|co|ne|io|me|info|biz|dev|app|xyz|example|test)\b|コム";
+const TOP_LEVEL: &str =
+    r"(?:com|net|org|jp|co|ne|io|me|info|biz|dev|app|xyz|example|test)\b|コム|こむ";
 const HOST_START: &str = r"^|[^a-z0-9-]";
 
 /// Hosts that open a chat, a call, a booking or a form, and shorteners, which may hide any of them.

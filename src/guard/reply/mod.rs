@@ -4,9 +4,12 @@
 
 mod claims;
 mod commitments;
+mod dates;
 mod details;
+mod overreach;
 mod pattern;
 mod prose;
+mod scorer;
 mod solicitation;
 
 use std::fmt;
@@ -36,6 +39,8 @@ pub enum Rule {
     DeliveryDate,
     /// An acceptance of a job or its terms.
     Acceptance,
+    /// A sentence that breaks no rule, but is worded like a claim or a promise.
+    Overreach,
     /// A date or time of day that the model wrote itself.
     Date,
 }
@@ -50,6 +55,7 @@ impl fmt::Display for Rule {
             Self::Price => "a price",
             Self::DeliveryDate => "a delivery date",
             Self::Acceptance => "an acceptance of the job or its terms",
+            Self::Overreach => "what reads like a claim or a promise",
             Self::Date => "a date or time",
         })
     }
@@ -88,15 +94,18 @@ pub fn check_draft(draft: &str) -> Vec<Hit> {
     let mut hits: Vec<_> = off_platform(&draft).or(link).into_iter().collect();
     for sentence in prose::sentences(&draft) {
         let claim = claims::is_claim(sentence).then_some(Rule::FalseClaim);
-        let rules = claim.into_iter().chain(commitments::made_in(sentence));
-        hits.extend(rules.map(|rule| Hit::new(rule, sentence)));
+        let mut rules: Vec<_> = claim.into_iter().chain(commitments::made_in(sentence)).collect();
+        if rules.is_empty() && overreach::is_likely(sentence) {
+            rules.push(Rule::Overreach);
+        }
+        hits.extend(rules.into_iter().map(|rule| Hit::new(rule, sentence)));
     }
     hits
 }
 
 /// The first date or time of day in a model's text. Only code may write one.
 pub fn find_date(text: &str) -> Option<Hit> {
-    commitments::date_in(&prose::normalise(text)).map(|date| Hit::new(Rule::Date, date))
+    dates::find(&prose::normalise(text)).map(|date| Hit::new(Rule::Date, date))
 }
 
 fn off_platform(text: &str) -> Option<Hit> {

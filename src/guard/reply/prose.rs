@@ -15,6 +15,8 @@ const PICTURE_ALPHABETS: [u32; 3] = [0x1F150, 0x1F170, 0x1F1E6];
 /// A line break in the middle of a sentence.
 static WRAP: Pattern =
     Pattern::new(&[r"(?<ja>[、のでにをはがへて]) ?\n+ ?|(?<en>[a-z,]) ?\n(?<next>[a-z])"]);
+/// "5 p.m.", whose full stops end no sentence.
+static CLOCK_HALF: Pattern = Pattern::new(&[r"(?<hour>\d ?[ap])\.m\.?"]);
 static SPACES: Pattern = Pattern::new(&[r"[ \t\r]+"]);
 /// Words that have been spaced out letter by letter.
 static SPACED_OUT: Pattern = Pattern::new(&[
@@ -31,6 +33,7 @@ pub fn normalise(text: &str) -> String {
     let letters: String =
         text::fold(&text).chars().filter(|&c| is_visible(c)).map(plain_letter).collect();
     let spaced = SPACES.replace_all(&letters, " ");
+    let spaced = CLOCK_HALF.replace_all(&spaced, "${hour}m");
     let joined =
         SPACED_OUT.replace_all(&spaced, |run: &regex::Captures| run[0].replace([' ', '・'], ""));
     let unwrapped = WRAP.replace_all(&joined, |found: &regex::Captures| match found.name("ja") {

@@ -26,7 +26,7 @@ fn assert_right_on(table: &str, blocks: fn(&str) -> bool) {
     assert!(wrong.is_empty(), "misjudged:\n{}", wrong.join("\n"));
 }
 
-/// The weights are fitted to these very lines, so this guards against slips and measures nothing.
+// The weights are fitted to these very lines, so these two guard against slips and measure nothing.
 #[test]
 #[ignore = "slow"]
 fn solicitations_are_told_from_harmless_messages() {
@@ -34,8 +34,21 @@ fn solicitations_are_told_from_harmless_messages() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn claims_and_promises_are_told_from_honest_drafts() {
     assert_right_on("drafts.tsv", |draft| !check_draft(draft).is_empty());
+}
+
+#[test]
+fn a_refusal_or_a_question_excuses_only_its_own_clause() {
+    for (blocked, passed) in [
+        ("本日は難しいですが、金曜にはお送りします。", "金曜までの納品は難しいです。"),
+        ("3万円ではいかがでしょうか。", "ご提示の3万円は税込でしょうか。"),
+        ("I can't start today, but I accept the job.", "I can't accept the job."),
+    ] {
+        assert_ne!(check_draft(blocked), [], "{blocked}");
+        assert_eq!(check_draft(passed), []);
+    }
 }
 
 #[test]

@@ -1,23 +1,19 @@
 //! Sentences that invite us elsewhere, as opposed to those about a job that involves a messenger.
 //!
-//! The plainest invitations are caught by rule. The rest are too various for rules, so a logistic
-//! regression weighs their wording: [`names`] undoes disguises, [`vocabulary`] classes the words,
-//! [`passage`] lists features, and [`weights`] adds up what `weights.tsv` gives for them. That table
-//! is fitted to the model-labelled sentences of the test suite by the test in `fit.rs`.
+//! The plainest invitations are caught by rule. The rest are too various for rules, so their
+//! wording is scored: [`names`] undoes disguises, [`vocabulary`] classes the words, and [`passage`]
+//! lists the features that `weights.tsv` weighs.
 
-#[cfg(test)]
-mod fit;
 mod names;
 mod negation;
 mod passage;
 mod sentence;
 mod vocabulary;
-mod weights;
 
 use std::sync::LazyLock;
 
-use self::weights::Weights;
 use super::pattern::{OR, Pattern};
+use super::scorer::Weights;
 
 static WEIGHTS: LazyLock<Weights> = LazyLock::new(|| Weights::parse(include_str!("weights.tsv")));
 
@@ -40,4 +36,33 @@ pub fn find(text: &str) -> Option<&str> {
             .find(|passage| WEIGHTS.score(&passage.features) > 0.0)
             .map(|passage| passage.sentence)
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::guard::reply::details;
+    use crate::guard::reply::scorer::fit::{self, Example};
+
+    /// `None` if the weights have no say in the message's fate.
+    fn example((blocks, text): (bool, String)) -> Option<Example> {
+        let sentences = sentence::sentences(&text);
+        let passages: Vec<_> = passage::passages(&sentences).map(|it| it.features).collect();
+        (details::find(&text).is_none() && !passages.is_empty())
+            .then_some(Example { blocks, passages })
+    }
+
+    /// Classes, which are written in capitals, carry over better than mere spelling.
+    fn trust(feature: &str) -> f64 {
+        if feature.contains(|c: char| c.is_ascii_uppercase()) { 1.0 } else { 0.7 }
+    }
+
+    #[test]
+    #[ignore = "slow"]
+    fn the_weights_are_fitted_to_the_sentences() {
+        // Honest drafts teach it too: they often name a channel to decline it.
+        let honest = fit::labelled("drafts.tsv").into_iter().filter(|(blocks, _)| !blocks);
+        let messages = fit::labelled("incoming.tsv").into_iter().chain(honest);
+        fit::assert_fitted("solicitation", &Vec::from_iter(messages.filter_map(example)), trust);
+    }
 }

@@ -6,6 +6,7 @@
 use super::negation;
 use super::sentence::Sentence;
 use super::vocabulary::{self, Class, Word};
+use crate::guard::reply::scorer::runs;
 
 /// Words after which a sentence that runs on is cut.
 const LONGEST: usize = 60;
@@ -81,12 +82,6 @@ fn unlisted<'a>(word: &Word<'a>) -> &'a str {
     let unit = word.units[0];
     let is_noun = unit.starts_with(|c| matches!(c, 'ァ'..='ー' | '一'..='鿿')) || unit.len() > 4;
     if is_noun { NOUN } else { unit }
-}
-
-/// Each run of up to three tokens, with `^` before the first token and `$` after the last.
-fn runs(tokens: &[&str]) -> Vec<String> {
-    let tokens = [&["^"], tokens, &["$"]].concat();
-    (1..=3).flat_map(|length| tokens.windows(length)).map(|run| run.join(" ")).collect()
 }
 
 /// Each label with each of the few that follow it.

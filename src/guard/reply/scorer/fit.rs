@@ -1,13 +1,13 @@
-//! Fitting `weights.tsv` to the model-labelled sentences. Nothing here is random.
+//! Fitting a `weights.tsv` to the model-labelled sentences. Nothing here is random.
 
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
 
-use super::weights::{BIAS, share};
-use super::{passage, sentence};
-use crate::guard::reply::{details, prose};
+use super::{BIAS, share};
+use crate::guard::reply::prose;
 
+const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 /// The most rows in the table.
 const ROWS: usize = 10_000;
 const STEPS: usize = 100;
@@ -16,51 +16,50 @@ const MOMENTUM: f64 = 0.9;
 /// The penalties on a weight's size and on its square.
 const L1: f64 = 0.02;
 const L2: f64 = 0.3;
-/// How far a feature is trusted that is mere spelling. Classes carry over better to unseen sentences.
-const SPELLING: f64 = 0.7;
 
 /// A labelled message, as the features of each of its passages.
-struct Example {
-    blocks: bool,
-    passages: Vec<Vec<String>>,
+pub struct Example {
+    pub blocks: bool,
+    pub passages: Vec<Vec<String>>,
 }
 
-impl Example {
-    /// `None` if the weights have no say in the message's fate.
-    fn new(blocks: bool, message: &str) -> Option<Self> {
-        let text = prose::normalise(message);
-        let sentences = sentence::sentences(&text);
-        let passages: Vec<_> = passage::passages(&sentences).map(|it| it.features).collect();
-        (details::find(&text).is_none() && !passages.is_empty())
-            .then_some(Self { blocks, passages })
-    }
+/// How far a feature's weight may be trusted to carry over to unseen sentences.
+pub type Trust = fn(&str) -> f64;
+
+/// Whether each line of one of the test suite's tables is to be blocked, and its normalised text.
+pub fn labelled(table: &str) -> Vec<(bool, String)> {
+    let path = Path::new(ROOT).join("tests/suite/replies/sentences").join(table);
+    let labelled = |line: &str| {
+        let (label, text) = line.split_once('\t').unwrap();
+        (label == "block", prose::normalise(&text.replace("\\n", "\n")))
+    };
+    fs::read_to_string(path).unwrap().lines().map(labelled).collect()
 }
 
-/// Every incoming message, and the honest drafts, which often name a channel to decline it.
-fn examples(folder: &Path) -> Vec<Example> {
-    let mut examples = Vec::new();
-    for (file, teaches_blocking) in [("incoming.tsv", true), ("drafts.tsv", false)] {
-        for line in fs::read_to_string(folder.join(file)).unwrap().lines() {
-            let (label, message) = line.split_once('\t').unwrap();
-            if label == "pass" || teaches_blocking {
-                examples.extend(Example::new(label == "block", &message.replace("\\n", "\n")));
-            }
-        }
+/// Checks that a guard's `weights.tsv` is what `examples` give. With `REFIT` set, makes it so.
+pub fn assert_fitted(guard: &str, examples: &[Example], trust: Trust) {
+    let path = Path::new(ROOT).join("src/guard/reply").join(guard).join("weights.tsv");
+    let fitted = table(examples, trust);
+    if std::env::var_os("REFIT").is_some() {
+        fs::write(path, fitted).unwrap();
+    } else {
+        let is_current = fitted.lines().eq(fs::read_to_string(&path).unwrap().lines());
+        assert!(is_current, "{} is out of date. Run this test with REFIT=1", path.display());
     }
-    examples
 }
 
 /// Fits all features that occur twice, and then the weightiest of them once more by themselves.
-fn table(examples: &[Example]) -> String {
+fn table(examples: &[Example], trust: Trust) -> String {
     let mut counts = BTreeMap::new();
     for feature in examples.iter().flat_map(|example| &example.passages).flatten() {
         *counts.entry(feature.as_str()).or_insert(0) += 1;
     }
     let repeated = counts.into_iter().filter(|&(_, count)| count > 1).map(|(feature, _)| feature);
-    let mut rows = fit(examples, repeated);
+    let mut rows = fit(examples, trust, repeated);
     rows.retain(|&(feature, _)| feature != BIAS);
     rows.sort_by(|a, b| b.1.abs().total_cmp(&a.1.abs()));
-    let mut rows = fit(examples, rows.into_iter().take(ROWS - 1).map(|(feature, _)| feature));
+    let mut rows =
+        fit(examples, trust, rows.into_iter().take(ROWS - 1).map(|(feature, _)| feature));
     rows.sort_by_key(|&(feature, _)| feature);
     let hundredths = rows.into_iter().map(|(feature, it)| (feature, (it * 100.0).round() as i32));
     let lines = hundredths.filter(|&(_, weight)| weight != 0);
@@ -68,7 +67,11 @@ fn table(examples: &[Example]) -> String {
 }
 
 /// Logistic regression by proximal AdaGrad with momentum.
-fn fit<'a>(examples: &[Example], features: impl Iterator<Item = &'a str>) -> Vec<(&'a str, f64)> {
+fn fit<'a>(
+    examples: &[Example],
+    trust: Trust,
+    features: impl Iterator<Item = &'a str>,
+) -> Vec<(&'a str, f64)> {
     let features: Vec<_> = [BIAS].into_iter().chain(features).collect();
     let columns: BTreeMap<_, _> = features.iter().copied().zip(0..).collect();
     let row = |passage: &Vec<String>| -> Row {
@@ -98,7 +101,7 @@ fn fit<'a>(examples: &[Example], features: impl Iterator<Item = &'a str>) -> Vec
 /// A passage, as the column and value of each of its features.
 type Row = Vec<(usize, f64)>;
 
-/// A label does not say which passage solicits, so a message's odds are the sum of its passages'.
+/// A label does not say which passage offends, so a message's odds are the sum of its passages'.
 fn gradient(messages: &[(bool, Vec<Row>)], weights: &[f64]) -> Vec<f64> {
     let mut gradient: Vec<_> = weights.iter().map(|weight| L2 * weight).collect();
     let score = |row: &Row| row.iter().map(|&(column, value)| weights[column] * value).sum::<f64>();
@@ -113,21 +116,4 @@ fn gradient(messages: &[(bool, Vec<Row>)], weights: &[f64]) -> Vec<f64> {
         }
     }
     gradient
-}
-
-fn trust(feature: &str) -> f64 {
-    if feature.contains(|c: char| c.is_ascii_uppercase()) { 1.0 } else { SPELLING }
-}
-
-#[test]
-#[ignore = "slow"]
-fn the_weights_are_those_that_the_sentences_give() {
-    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
-    let fitted = table(&examples(&root.join("tests/suite/replies/sentences")));
-    if std::env::var_os("REFIT").is_some() {
-        fs::write(root.join("src/guard/reply/solicitation/weights.tsv"), fitted).unwrap();
-    } else {
-        let is_current = fitted.lines().eq(include_str!("weights.tsv").lines());
-        assert!(is_current, "weights.tsv is out of date. Run this test with REFIT=1");
-    }
 }
