@@ -96,7 +96,7 @@ impl Stamp {
 
     /// The stamp of a path. All missing files have the same one.
     pub fn at(path: &Path) -> Self {
-        path.symlink_metadata().map(|file| Self::of(&file)).unwrap_or_default()
+        path.symlink_metadata().map_or_default(|file| Self::of(&file))
     }
 
     /// A stamp that also changes with a file's path. Renaming its folder leaves its metadata alone.

@@ -52,7 +52,7 @@ fn title_card() {
 }
 
 fn desk(pages: &[Expected]) -> Duration {
-    let cx = Cx::standalone(Duration::from_secs(120));
+    let cx = Cx::standalone(Duration::from_mins(2));
     time(|| {
         let browser = Browser::launch(&Options::default(), &cx).unwrap();
         for report in readable::check(&browser, pages, &cx) {

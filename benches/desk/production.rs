@@ -104,7 +104,7 @@ impl Office {
             match manifest.lines().find_map(|line| line.strip_prefix("state: ")) {
                 Some("done") => return,
                 Some("failed" | "needs_review") => panic!("{manifest}"),
-                _ => assert!(start.elapsed() < Duration::from_secs(1800), "{manifest}"),
+                _ => assert!(start.elapsed() < Duration::from_mins(30), "{manifest}"),
             }
             thread::sleep(Duration::from_millis(50));
         }

@@ -260,7 +260,7 @@ fn filled(size: usize) -> TestDesk {
         let posts: Vec<_> =
             copies.iter().map(|(package, revision)| Post { package, revision }).collect();
         let published = blog::publisher(&desk, &local)
-            .publish(&posts, &Cx::standalone(Duration::from_secs(600)));
+            .publish(&posts, &Cx::standalone(Duration::from_mins(10)));
         assert!(published.iter().all(Result::is_ok), "{published:?}");
     }
     scratch.git("packages", &["add", "--all"]);

@@ -34,7 +34,7 @@ fn assert_inert(body: &str) {
         let active = ["script", "style", "iframe", "object", "embed", "form", "base", "meta"];
         assert!(!active.contains(&element.name()), "{body}");
         for (name, value) in element.attrs() {
-            let scheme = Url::parse(value).map(|url| url.scheme().to_owned()).unwrap_or_default();
+            let scheme = Url::parse(value).map_or_default(|url| url.scheme().to_owned());
             let runs = matches!(&*scheme, "javascript" | "vbscript" | "data");
             assert!(!(name.starts_with("on") || name.ends_with("href") && runs), "{body}");
         }

@@ -127,7 +127,7 @@ pub fn limits(desk: &Desk, now: Timestamp) -> Vec<(Share, Problem)> {
     let describe = |share: Share, of: &str, remedy: &str| {
         (share, Problem::new(format!("{} of {} {of} are used", share.used, share.limit), remedy))
     };
-    blog::usage(desk, now).map_or_else(Vec::new, |usage| {
+    blog::usage(desk, now).map_or_default(|usage| {
         let files = "At the limit nothing more can be published. Change the host's plan and raise \
                      `blog.max_files`";
         let builds = "The desk spaces its pushes to last the month. To publish sooner, change the \

@@ -31,7 +31,7 @@ use crate::{record, text};
 /// How often to look at what rings no bell: the inbox, the chores' troubles and the clock.
 const SURVEY_EVERY: Duration = Duration::from_secs(30);
 /// A chore's trouble is forgotten at a restart, and is back within this time if it still stands.
-const WARM_UP: Duration = Duration::from_secs(60);
+const WARM_UP: Duration = Duration::from_mins(1);
 
 /// One thing to tell the owner.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

@@ -23,7 +23,7 @@ const CAPACITY: usize = 200;
 /// A burst that does not end is sent after so many times `fold`.
 const LONGEST_BURST: u32 = 12;
 /// The wait after a refusal, and the longest after anything. Discord blocks those who insist.
-const REST: Duration = Duration::from_secs(6 * 3600);
+const REST: Duration = Duration::from_hours(6);
 
 /// The queue.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]

@@ -140,7 +140,7 @@ mod tests {
     fn a_trouble_keeps_its_age_over_a_restart_but_not_over_a_cure() {
         let trouble = [Concern {
             key: format!("{}inbox", concern::TROUBLE),
-            patience: Duration::from_secs(600),
+            patience: Duration::from_mins(10),
             version: Digest::default(),
             alert: Alert::new(Event::Stuck, "inbox", None),
         }];

@@ -15,7 +15,7 @@ use crate::stop::Stop;
 use crate::text;
 
 /// The step's resource is still held meanwhile.
-const ALLOWED: Duration = Duration::from_secs(60);
+const ALLOWED: Duration = Duration::from_mins(1);
 const LONGEST: usize = 500;
 
 /// The stop, with the model's explanation if the owner has asked for those.

@@ -122,7 +122,7 @@ impl Ledger {
         let is_named = |genre: &Genre<'_>| genre.names().any(|name| text::fold(name) == folded);
         self.genres().find(is_named).ok_or_else(|| {
             let meant = text::nearest(name, self.names());
-            let guess = meant.map(|meant| format!("Did you mean `{meant}`? ")).unwrap_or_default();
+            let guess = meant.map_or_default(|meant| format!("Did you mean `{meant}`? "));
             Problem::new(
                 format!("there is no genre `{}`", text::shorten(name, 40)),
                 format!("{guess}Use one of: {}", Vec::from_iter(self.names()).join(", ")),

@@ -32,7 +32,7 @@ pub fn run(args: Args, global: &Global) -> Result<Exit, Failure> {
         &id,
         args.target,
         args.url.as_ref(),
-        &Cx::standalone(Duration::from_secs(1800)),
+        &Cx::standalone(Duration::from_mins(30)),
     )?;
     drop(spinner);
     let statuses = [status::one(&desk, &id)?];

@@ -43,8 +43,7 @@ pub fn run(args: Args, global: &Global) -> Result<Exit, Failure> {
     let _held = lock
         .wait(&program, &Cx::new(Clock::system(), cancel.clone(), args.max_wait.0))
         .map_err(|stop| {
-            let holder =
-                lock.holder().map(|holder| format!(", which {holder} holds")).unwrap_or_default();
+            let holder = lock.holder().map_or_default(|holder| format!(", which {holder} holds"));
             Failure::Fault(format!("did not get the lock `{}`{holder}: {stop}", args.name))
         })?;
     drop(spinner);

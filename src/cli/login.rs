@@ -14,7 +14,7 @@ use crate::ops::replies;
 use crate::text;
 
 /// How long the owner has to log in.
-const PATIENCE: Duration = Duration::from_secs(30 * 60);
+const PATIENCE: Duration = Duration::from_mins(30);
 /// Far more than a whole `Cookie` header.
 const PASTED_BYTES: u64 = 64 * 1024;
 

@@ -47,7 +47,7 @@ pub fn run(args: Args, global: &Global) -> Result<Exit, Failure> {
     let desk = global.open_desk()?;
     let id = status::find(&desk, &args.id).map_err(Failure::usage)?;
     let cancel = terminal::on_signal()?;
-    let cx = Cx::new(Clock::system(), cancel.clone(), Duration::from_secs(2 * 3600));
+    let cx = Cx::new(Clock::system(), cancel.clone(), Duration::from_hours(2));
     let spinner = terminal::spinner(format!("making {}", args.image));
     let seed = if args.new_seed { Seed::New } else { Seed::Same };
     let mut report =
@@ -61,7 +61,7 @@ pub fn run(args: Args, global: &Global) -> Result<Exit, Failure> {
     drop(spinner);
 
     let Remade { file, seed, pixels_match, .. } = &report.picture;
-    let seed = seed.map(|seed| format!(" with seed {seed}")).unwrap_or_default();
+    let seed = seed.map_or_default(|seed| format!(" with seed {seed}"));
     let made = format!("made {}{seed}", args.image);
     global.report(&report, || match &report.status {
         Some(status) => {

@@ -60,7 +60,7 @@ pub fn run(args: Args, global: &Global) -> Result<Exit, Failure> {
 }
 
 fn doctor(thread: Option<&Url>, global: &Global) -> Result<Exit, Failure> {
-    let (desk, cx) = (global.open_desk()?, Cx::standalone(Duration::from_secs(600)));
+    let (desk, cx) = (global.open_desk()?, Cx::standalone(Duration::from_mins(10)));
     let spinner = terminal::spinner("looking at the site");
     let observations = replies::doctor(&desk, thread, &cx).map_err(Failure::usage)?;
     drop(spinner);

@@ -9,7 +9,7 @@ use crate::cx::Cx;
 use crate::ops::site;
 use crate::problem;
 
-const ALLOWED: Duration = Duration::from_secs(3600);
+const ALLOWED: Duration = Duration::from_hours(1);
 
 #[derive(Debug, clap::Args)]
 pub struct Args {

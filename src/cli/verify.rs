@@ -37,7 +37,7 @@ struct Found {
 }
 
 pub fn run(args: Args, global: &Global) -> Result<Exit, Failure> {
-    let (desk, cx) = (global.open_desk()?, Cx::standalone(Duration::from_secs(900)));
+    let (desk, cx) = (global.open_desk()?, Cx::standalone(Duration::from_mins(15)));
     let spinner = terminal::spinner("reading in Chrome");
     let reports = match args.url {
         Some(url) if !matches!(url.scheme(), "http" | "https") => {

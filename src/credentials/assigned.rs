@@ -70,7 +70,7 @@ fn is_stock_password(user: &str, password: &str) -> bool {
     ];
     let is_stock = |word: &str| {
         let word = word.to_ascii_lowercase();
-        word.is_empty() || WORDS.contains(&word.strip_prefix("my").unwrap_or(&word))
+        word.is_empty() || WORDS.contains(&word.trim_prefix("my"))
     };
     password == user
         || password.starts_with(['$', '<', '{', '[', '('])

@@ -197,7 +197,7 @@ mod tests {
 
         std::thread::scope(|scope| {
             let waiter =
-                scope.spawn(|| lock.wait("second", &Cx::standalone(Duration::from_secs(60))));
+                scope.spawn(|| lock.wait("second", &Cx::standalone(Duration::from_mins(1))));
             while lock.waiters().is_empty() {
                 std::thread::yield_now();
             }

@@ -190,7 +190,7 @@ impl Keys<'_> {
                 Problem::new(what, "Remove that line when the article is ready")
                     .at_line(self.line_of(key))
             });
-        let written = find(&["tags", "topics"]).map(|(_, texts)| texts).unwrap_or_default();
+        let written = find(&["tags", "topics"]).map_or_default(|(_, texts)| texts);
         let mut seen = std::collections::HashSet::new();
         let tags = (written.iter().flat_map(|tags| tags.split([',', '、', '，'])))
             .map(|tag| tag.trim().trim_start_matches('#'))

@@ -15,7 +15,7 @@ const GATHERING: Duration = Duration::from_millis(500);
 /// How long after the last commit the desk counts as idle.
 const QUIET: Duration = Duration::from_secs(1);
 /// How often every file is looked at, and upkeep is done even on a desk that is never idle.
-const SURVEY_EVERY: Duration = Duration::from_secs(600);
+const SURVEY_EVERY: Duration = Duration::from_mins(10);
 /// So many packages change at once only when the index is rebuilt, and then few really have.
 const IMPLAUSIBLY_MANY: usize = 500;
 
@@ -92,9 +92,8 @@ impl Auditor {
             hub.desk().settings().audit.backup.as_deref().filter(|_| !self.backed_up)
         {
             // A backup that is out of reach must not hold up the log itself.
-            let pushed = self.with_audit(hub, |audit| {
-                audit.back_up(remote, &cx.within(Duration::from_secs(300)))
-            });
+            let pushed = self
+                .with_audit(hub, |audit| audit.back_up(remote, &cx.within(Duration::from_mins(5))));
             self.backed_up = pushed.is_ok();
             hub.report(
                 "audit backup",

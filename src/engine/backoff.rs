@@ -15,7 +15,7 @@ use crate::text;
 
 /// A gap between tries that is longer than this, and than the longest wait, means that the machine
 /// was asleep or its clock jumped. That time does not count towards giving up.
-const ABSENCE: Duration = Duration::from_secs(3600);
+const ABSENCE: Duration = Duration::from_hours(1);
 /// The most characters of a problem that go into a manifest.
 const LONGEST_PROBLEM: usize = 4000;
 
@@ -26,7 +26,7 @@ pub fn doubling(retry: Retry, attempts: u32) -> Duration {
 
 /// Whether the clock has been put back since `then`, so that a wait set then would be far too long.
 pub fn has_clock_gone_back(then: Timestamp, now: Timestamp) -> bool {
-    between(now, then) > Duration::from_secs(60)
+    between(now, then) > Duration::from_mins(1)
 }
 
 /// Records that `step` stopped. `resumes_at` is when its service is next tried, if that has paused.
@@ -182,8 +182,8 @@ mod tests {
 
     #[test]
     fn a_day_of_trying_gives_up_but_a_week_asleep_does_not() {
-        assert_eq!(fail_after([Duration::from_secs(1800); 47]).kind, HaltKind::Outage);
-        assert_eq!(fail_after([Duration::from_secs(1800); 48]).kind, HaltKind::Failed);
-        assert_eq!(fail_after([Duration::from_secs(7 * 24 * 3600)]).kind, HaltKind::Outage);
+        assert_eq!(fail_after([Duration::from_mins(30); 47]).kind, HaltKind::Outage);
+        assert_eq!(fail_after([Duration::from_mins(30); 48]).kind, HaltKind::Failed);
+        assert_eq!(fail_after([Duration::from_hours(7 * 24)]).kind, HaltKind::Outage);
     }
 }

@@ -12,7 +12,7 @@ use crate::desk::secrets;
 use crate::stop::Stop;
 
 /// How long one round may take.
-const ALLOWED: Duration = Duration::from_secs(30 * 60);
+const ALLOWED: Duration = Duration::from_mins(30);
 /// The longest wait after a failed round, so that a mended cause is noticed soon.
 const LONGEST_WAIT: Duration = Duration::from_secs(30);
 

@@ -26,7 +26,7 @@ pub const NAME: &str = "packages";
 /// How often packages are scanned. While file events tell of edits, that is only the broken ones.
 const SCAN_EVERY: Duration = Duration::from_secs(9);
 /// How often all are scanned even so, since events can be lost.
-const FULL_SCAN_EVERY: Duration = Duration::from_secs(60);
+const FULL_SCAN_EVERY: Duration = Duration::from_mins(1);
 /// Lets an editor finish a save that takes several steps.
 const SAVE_TIME: Duration = Duration::from_millis(30);
 /// macOS watches a whole tree at no cost. Linux pays for each folder, so it watches only the top of

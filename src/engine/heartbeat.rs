@@ -15,7 +15,7 @@ use crate::{clock, record};
 /// How often a running engine beats.
 pub const EVERY: Duration = Duration::from_secs(10);
 /// The age at which a beat means that the engine is stuck.
-const STALE: Duration = Duration::from_secs(60);
+const STALE: Duration = Duration::from_mins(1);
 
 /// How the engine was doing at its last beat.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

@@ -76,7 +76,7 @@ pub fn peek(desk: &Desk, workflows: &Workflows, id: &str) -> Entry {
         Err(problem) => return broken(id, None, &problem),
     };
     let route = |progress: &Progress| {
-        workflows.of(progress.kind).map(|workflow| workflow.route(progress)).unwrap_or_default()
+        workflows.of(progress.kind).map_or_default(|workflow| workflow.route(progress))
     };
     let manifest = match read_manifest(&folder) {
         Ok(manifest) => manifest,

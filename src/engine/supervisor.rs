@@ -19,9 +19,9 @@ const TICK: Duration = Duration::from_millis(250);
 /// How long work in hand may go on once the engine is stopping, before it is interrupted.
 const GRACE: Duration = Duration::from_secs(3);
 /// How far past its deadline a thread may be before it counts as hung.
-const OVERRUN: Duration = Duration::from_secs(120);
+const OVERRUN: Duration = Duration::from_mins(2);
 /// How long each chore's last round may take.
-const LAST_ROUND: Duration = Duration::from_secs(600);
+const LAST_ROUND: Duration = Duration::from_mins(10);
 
 /// For how long the engine runs.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -77,7 +77,7 @@ impl<'a> Worker<'a> {
                 let reason =
                     format!("waiting for the lock `{}`, which {holder} holds", self.resource);
                 self.hub.pause(self.resource, self.lane, HaltKind::Busy, &reason, Duration::ZERO);
-                let taken = lock.wait(purpose, &self.hub.cx(Duration::from_secs(365 * 24 * 3600)));
+                let taken = lock.wait(purpose, &self.hub.cx(Duration::from_hours(8760)));
                 self.hub.resume(|key, _| key == self.resource);
                 taken
             }

@@ -18,7 +18,7 @@ use crate::problem::Problem;
 use crate::record;
 
 /// How long a verdict on an unchanged folder is kept. It may rest on a read error that has passed.
-const VERDICT_STANDS: Duration = Duration::from_secs(600);
+const VERDICT_STANDS: Duration = Duration::from_mins(10);
 
 /// Watches folders by their paths within the inbox.
 pub struct Quiet {

@@ -85,9 +85,9 @@ fn parse_line(line: &str) -> Option<(Digest, &str)> {
     let line = line.trim();
     let (sum, path) = match line.strip_prefix("SHA256 (") {
         Some(tagged) => tagged.rsplit_once(") = ").map(|(path, sum)| (sum, path))?,
-        None => line
-            .split_once([' ', '\t'])
-            .map(|(sum, path)| (sum, path.strip_prefix([' ', '*']).unwrap_or(path)))?,
+        None => {
+            line.split_once([' ', '\t']).map(|(sum, path)| (sum, path.trim_prefix([' ', '*'])))?
+        }
     };
     Some((sum.parse().ok()?, path))
 }

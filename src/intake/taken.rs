@@ -31,9 +31,9 @@ use crate::stop::Stop;
 use crate::{clock, durable, record};
 
 const FOLDER: &str = ".taken";
-const KEPT_FOR: Duration = Duration::from_secs(7 * 24 * 3600);
+const KEPT_FOR: Duration = Duration::from_hours(7 * 24);
 /// The longest time between two looks at one original. New ones are looked at more often.
-const LONGEST_GAP: Duration = Duration::from_secs(600);
+const LONGEST_GAP: Duration = Duration::from_mins(10);
 /// The time until the next look, after one that failed.
 const AFTER_TROUBLE: Duration = Duration::from_secs(5);
 /// The wait for a package that is in use, or for a folder that has just changed.

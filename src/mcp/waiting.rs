@@ -18,7 +18,7 @@ use crate::stop::Stop;
 use crate::targets::LocalBlog;
 
 /// An article that will not move within this time is not waited for.
-pub const HORIZON: Duration = Duration::from_secs(600);
+pub const HORIZON: Duration = Duration::from_mins(10);
 
 /// The threads that wait, or work.
 #[derive(Default)]

@@ -86,7 +86,7 @@ impl Family {
 fn add_descendants(members: &mut Vec<Pid>) {
     let mut ps = Command::new("ps");
     let table = match child::run(ps.args(["-Ao", "pid,ppid"]), &Cx::standalone(GRACE)) {
-        Ok(output) => String::from_utf8_lossy(&output.stdout).into_owned(),
+        Ok(output) => String::from_utf8_lossy_owned(output.stdout),
         Err(stop) => return tracing::warn!("the program's children may live on: {stop}"),
     };
     let row = |line: &str| {

@@ -199,7 +199,7 @@ pub fn claims(folder: &Path) -> Vec<String> {
 pub fn stamp(folder: &Path) -> Stamp {
     let manifest =
         manifest::NAMES.iter().find_map(|name| folder.join(name).symlink_metadata().ok());
-    let manifest = manifest.map(|file| Stamp::of(&file)).unwrap_or_default();
+    let manifest = manifest.map_or_default(|file| Stamp::of(&file));
     Stamp::at(folder).and(manifest).and(Stamp::at(&folder.join(names::ARTICLE)))
 }
 

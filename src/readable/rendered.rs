@@ -28,7 +28,7 @@ const SCREENSHOT_HEIGHT: u32 = 10_000;
 /// Each takes two tabs.
 const PAGES_AT_ONCE: usize = 3;
 /// The time for one address, so that a page that hangs leaves time for the others.
-const PER_PAGE: Duration = Duration::from_secs(120);
+const PER_PAGE: Duration = Duration::from_mins(2);
 
 /// Reads each page as a logged-out stranger would, on a desktop and on a phone.
 ///

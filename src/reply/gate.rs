@@ -70,7 +70,7 @@ fn sendable(bytes: &[u8]) -> Result<String, Problem> {
 
 fn faults(case: &Case<'_>, reply: &str, draft: &Draft) -> Vec<Problem> {
     let disclosure = case.settings.disclosure.as_deref().unwrap_or_default().trim();
-    let hits = guard::check_draft(reply.strip_suffix(disclosure).unwrap_or(reply));
+    let hits = guard::check_draft(reply.trim_suffix(disclosure));
     let doubts = draft.doubts.iter().filter(|_| draft.written == wording(reply)).cloned();
     (hits.iter().map(ToString::to_string).chain(doubts))
         .map(|fault| Problem::new(format!("the draft has {fault}"), REMEDY).in_file(draft::FILE))

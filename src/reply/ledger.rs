@@ -15,9 +15,9 @@ use crate::record;
 use crate::services::calendar::Interval;
 
 const FILE: &str = "replies.json";
-const DAY: Duration = Duration::from_secs(24 * 3600);
+const DAY: Duration = Duration::from_hours(24);
 /// How long an offered time is kept from other clients.
-const OFFER_STANDS: Duration = Duration::from_secs(48 * 3600);
+const OFFER_STANDS: Duration = Duration::from_hours(48);
 
 /// The desk's record of its replies.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]

@@ -21,7 +21,7 @@ use crate::stop::Stop;
 /// every time.
 const SENDINGS: usize = 3;
 /// How long another worker's server may be silent before its job is given to this one.
-const GRACE: Duration = Duration::from_secs(120);
+const GRACE: Duration = Duration::from_mins(2);
 
 pub type Errand<'a> = once::Errand<'a, Recipe, Memo>;
 

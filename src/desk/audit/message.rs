@@ -31,7 +31,7 @@ impl Story {
         let [told, whole] = [before, after].map(|tree| {
             tree.and_then(|tree| blob_at(repository, tree, history::FILE)).unwrap_or_default()
         });
-        let events = history::parse(whole.strip_prefix(told.as_slice()).unwrap_or(&whole));
+        let events = history::parse(whole.trim_prefix(told.as_slice()));
         let (old, new) = (
             before.map(blobs).transpose()?.unwrap_or_default(),
             after.map(blobs).transpose()?.unwrap_or_default(),

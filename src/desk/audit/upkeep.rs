@@ -13,7 +13,7 @@ use crate::stop::Stop;
 use crate::{child, durable, text};
 
 /// No git command keeps the index locked for this long.
-const STALE_LOCK: Duration = Duration::from_secs(60);
+const STALE_LOCK: Duration = Duration::from_mins(1);
 
 impl Audit {
     /// Brings git's index up to the last commit, so that `git status` tells the truth.
@@ -85,7 +85,7 @@ impl Audit {
         let output =
             child::run(git.env("GIT_TERMINAL_PROMPT", "0").env_remove("GIT_INDEX_FILE"), cx)?;
         if output.status.success() {
-            return Ok(String::from_utf8_lossy(&output.stdout).into_owned());
+            return Ok(String::from_utf8_lossy_owned(output.stdout));
         }
         let said = text::one_line(&secrets::redact(&String::from_utf8_lossy(&output.stderr)));
         Err(Stop::Later(format!("`git {}` failed in the audit log: {said}", arguments[0])))

@@ -139,7 +139,7 @@ impl Settings {
 
     /// Changes whenever the settings file of the desk in `root` does.
     pub fn stamp(root: &Path) -> Stamp {
-        let of = |name| root.join(name).metadata().map(|file| Stamp::of(&file)).unwrap_or_default();
+        let of = |name| root.join(name).metadata().map_or_default(|file| Stamp::of(&file));
         of(FILE).and(of(OTHER_SPELLING))
     }
 

@@ -78,7 +78,7 @@ pub enum Event {
 impl Event {
     /// The word for it in the settings.
     pub fn word(self) -> String {
-        self.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default()
+        self.to_possible_value().map_or_default(|value| value.get_name().to_owned())
     }
 }
 

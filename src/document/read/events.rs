@@ -244,7 +244,7 @@ impl<'a> Builder<'a> {
 
 /// The parser drops the cells that a table has no heading for. Their text joins the last cell's.
 fn keep_extra_cells(row: &str, cells: &mut [Cell], line: usize, remarks: &mut Vec<Remark>) {
-    let row = row.trim().strip_prefix('|').unwrap_or(row.trim());
+    let row = row.trim().trim_prefix('|');
     let mut bars = row.match_indices('|').filter(|(at, _)| !row[..*at].ends_with('\\'));
     let extra = bars.nth(cells.len().saturating_sub(1)).map_or("", |(at, _)| &row[at..]);
     let extra = extra.trim_end_matches(['|', ' ']);

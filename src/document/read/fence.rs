@@ -6,7 +6,7 @@ use crate::document::{BlockKind, Code};
 pub fn block(info: &str, text: &str, source: &str) -> BlockKind {
     let (language, file) = describe(info);
     let unclosed = source.lines().count() < text.lines().count() + 2;
-    let text = text.strip_suffix('\n').unwrap_or(text).to_owned();
+    let text = text.trim_suffix('\n').to_owned();
     if language == Some("math") && !unclosed && !text.trim().is_empty() {
         return BlockKind::Math(text.trim().into());
     }

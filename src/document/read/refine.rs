@@ -47,7 +47,7 @@ fn callout(body: &mut Vec<Block>) -> Option<BlockKind> {
     // A kind that has no tone of its own, such as `[!example]`, is its own title.
     let mut letters = name.chars();
     let name: String = letters.next()?.to_uppercase().chain(letters).collect();
-    *first = rest.strip_prefix(['-', '+']).unwrap_or(rest).into();
+    *first = rest.trim_prefix(['-', '+']).into();
 
     let end = run.iter().position(Inline::ends_line);
     let mut title: Vec<_> = run.drain(..end.unwrap_or(run.len())).collect();

@@ -65,7 +65,7 @@ pub(super) fn inspect(document: &Document, prose: &Prose) -> Vec<Problem> {
 /// Rows of cells, one under another, that nothing made a table of.
 fn tables_without_dashes(lines: &[Line]) -> impl Iterator<Item = Problem> {
     let is_row = |line: &Line| {
-        let inside = line.text.trim().strip_prefix('|').and_then(|row| row.strip_suffix('|'));
+        let inside = line.text.trim().strip_circumfix('|', '|');
         inside.is_some_and(|cells| cells.contains('|'))
     };
     stacks(lines, is_row).filter(|rows| !rows.iter().any(|row| row.text.contains("---"))).map(

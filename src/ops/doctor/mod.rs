@@ -15,7 +15,7 @@ use crate::desk::{Desk, secrets};
 /// How long the probes may take. They run side by side.
 const ALLOWED: Duration = Duration::from_secs(90);
 /// The same for live drafts, which are paced and may queue behind a post.
-const ALLOWED_LIVE: Duration = Duration::from_secs(600);
+const ALLOWED_LIVE: Duration = Duration::from_mins(10);
 
 /// How one part of a desk is.
 #[derive(Debug, Clone, Serialize)]

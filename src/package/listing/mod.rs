@@ -242,6 +242,8 @@ fn unfit(relative: &Path, metadata: &Metadata) -> Option<Problem> {
 
 #[cfg(test)]
 mod tests {
+    use std::assert_matches;
+
     use super::*;
 
     fn listing_of(paths: &[&str]) -> Listing {
@@ -264,7 +266,7 @@ mod tests {
         ] {
             assert_eq!(listing.resolve(reference), Ok("images/ガイド 1.png"), "{reference}");
         }
-        assert!(matches!(listing.resolve("x.png"), Err(Unresolved::Ambiguous(..))));
+        assert_matches!(listing.resolve("x.png"), Err(Unresolved::Ambiguous(..)));
         assert_eq!(listing.resolve("a/../../a/x.png"), Err(Unresolved::Outside));
         assert_eq!(listing.resolve("%2e%2e/x.png"), Err(Unresolved::Outside));
         assert_eq!(listing.resolve("c/x.png"), Err(Unresolved::Missing));

@@ -23,7 +23,7 @@ use crate::services::calendar::{self, Interval, Query};
 use crate::stop::Stop;
 
 /// A time that was offered with the full lead time may be sent or agreed until this long before it.
-const SHORTEST_NOTICE: Duration = Duration::from_secs(2 * 3600);
+const SHORTEST_NOTICE: Duration = Duration::from_hours(2);
 
 /// What a reply says about a meeting.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -79,7 +79,7 @@ pub fn singles_out(said: &str, offered: &[Interval], index: usize, zone: &TimeZo
         let (start, number) = (zone.to_datetime(offered[index].start), index + 1);
         let (day, hour, kanji) = (start.day(), start.hour(), Day(start.weekday()).kanji());
         let (weekday, month) = (start.strftime("%a"), start.strftime("%b"));
-        let ordinal = ORDINALS.get(index).map(|words| format!("|{words}")).unwrap_or_default();
+        let ordinal = ORDINALS.get(index).map_or_default(|words| format!("|{words}"));
         let clock_hour = (hour + 11) % 12 + 1;
         [
             format!(r"(^|[^0-9/:月]){number}($|[つ番でのをがに.,)。、 ])|第{number}{ordinal}"),

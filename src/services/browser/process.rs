@@ -21,7 +21,7 @@ use crate::cx::Cx;
 use crate::stop::Stop;
 use crate::{child, text};
 
-const START: Duration = Duration::from_secs(60);
+const START: Duration = Duration::from_mins(1);
 /// How long a kept profile gets to write its cookies down.
 const FAREWELL: Duration = Duration::from_secs(10);
 /// Chrome puts a socket 46 bytes below its temporary folder, and a socket's path has 104 at most.
@@ -84,7 +84,7 @@ pub fn find(program: Option<&Path>) -> Result<PathBuf, Stop> {
             .or_else(|| MAC_APPS.into_iter().find_map(in_applications)),
     };
     found.ok_or_else(|| {
-        let place = program.map(|path| format!(" at {}", path.display())).unwrap_or_default();
+        let place = program.map_or_default(|path| format!(" at {}", path.display()));
         Stop::outage(format!(
             "there is no browser{place}. Install Chrome or Chromium: `sudo apt-get install \
              chromium` on Debian, or `brew install --cask google-chrome` on a Mac"

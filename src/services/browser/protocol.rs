@@ -14,9 +14,9 @@ use crate::cx::Cx;
 use crate::stop::Stop;
 
 /// The longest that any one call may take.
-const CALL: Duration = Duration::from_secs(60);
+const CALL: Duration = Duration::from_mins(1);
 /// headless_chrome hangs up after this much silence, as when a person takes their time to log in.
-const SILENCE: Duration = Duration::from_secs(30 * 24 * 3600);
+const SILENCE: Duration = Duration::from_hours(720);
 
 /// A call that can be handed to another thread.
 pub(super) trait Call: Method<ReturnObject: Send> + Serialize + Send + 'static {}

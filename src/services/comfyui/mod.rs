@@ -32,7 +32,7 @@ use crate::stop::Stop;
 /// The desk's folder among the server's outputs, and the start of its client ids.
 const NAME: &str = "henshubu";
 /// How long one call may take. None of them waits for a picture to be drawn.
-const PATIENCE: Duration = Duration::from_secs(60);
+const PATIENCE: Duration = Duration::from_mins(1);
 
 /// Names one sending of one job. The server runs an id as often as it gets it, so none is reused.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]

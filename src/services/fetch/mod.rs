@@ -25,7 +25,7 @@ use crate::{credentials, text};
 /// The size of the largest picture that is fetched.
 pub const LARGEST_BYTES: u64 = 32 << 20;
 /// The time for one picture, redirects included.
-const PATIENCE: Duration = Duration::from_secs(60);
+const PATIENCE: Duration = Duration::from_mins(1);
 const REDIRECTS: usize = 5;
 /// Servers that choose a format by this header must choose one that the desk reads.
 const FORMATS: &str = "image/png, image/jpeg, image/gif, image/webp, image/svg+xml, */*;q=0.1";
@@ -98,7 +98,7 @@ fn public_request(url: &Url) -> Result<RequestBuilder, Failure> {
     let host = url.host_str().unwrap_or_default();
     let addresses = url.socket_addrs(|| None).map_err(|error| Failure::passing(&error))?;
     if !addresses.iter().map(SocketAddr::ip).all(address::is_public) {
-        let port = url.port().map(|port| format!(":{port}")).unwrap_or_default();
+        let port = url.port().map_or_default(|port| format!(":{port}"));
         return Err(Failure::Private(format!("{host}{port}")));
     }
     let client = http::client_builder().no_proxy().resolve_to_addrs(host, &addresses).build();

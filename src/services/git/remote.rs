@@ -117,7 +117,7 @@ impl Remote {
 
     fn succeeded(&self, verb: &str, output: Output) -> Result<String, Stop> {
         if output.status.success() {
-            return Ok(String::from_utf8_lossy(&output.stdout).into_owned());
+            return Ok(String::from_utf8_lossy_owned(output.stdout));
         }
         let said = String::from_utf8_lossy(&output.stderr);
         let words = self.printable(said.lines().filter(|line| !line.starts_with("hint:")));

@@ -86,7 +86,7 @@ fn after_reasoning(said: &str) -> Result<&str, Flaw> {
 
 /// The inside of a code fence that wraps the whole answer.
 fn unfenced(answer: &str) -> &str {
-    let inside = answer.strip_prefix("```").and_then(|rest| rest.strip_suffix("```"));
+    let inside = answer.strip_circumfix("```", "```");
     match inside.and_then(|inside| inside.split_once('\n')) {
         Some(("markdown" | "md", inside)) => inside.trim(),
         Some(("json", inside)) if !inside.contains("\n```") => inside.trim(),
@@ -97,6 +97,8 @@ fn unfenced(answer: &str) -> &str {
 
 #[cfg(test)]
 mod tests {
+    use std::assert_matches;
+
     use serde_json::{Value, json};
 
     use super::*;
@@ -122,7 +124,7 @@ mod tests {
     fn reasoning_stands_in_for_a_structured_answer_only() {
         let message = json!({"content": "", "reasoning_content": "{}"});
         assert_eq!(answer(message.clone(), "stop", true).as_deref(), Ok("{}"));
-        assert!(matches!(answer(message, "stop", false), Err(Flaw::Unfit(_))));
+        assert_matches!(answer(message, "stop", false), Err(Flaw::Unfit(_)));
     }
 
     #[test]

@@ -13,7 +13,7 @@ use crate::stop::Stop;
 use crate::targets::Post;
 
 /// How long a cache may serve an earlier revision before that counts as a defect.
-const CACHED_FOR: Duration = Duration::from_secs(120);
+const CACHED_FOR: Duration = Duration::from_mins(2);
 
 impl<S: Site> Account<'_, S> {
     /// The desk's text, or the owner's where they finished or edited the post themselves.

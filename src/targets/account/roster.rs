@@ -18,7 +18,7 @@ use crate::{clock, durable, record};
 /// The length up to which a list is always read whole.
 const SHORT: usize = 200;
 /// A count cannot show that an old post was retitled, so the cache lasts no longer than this.
-const FRESH_FOR: Duration = Duration::from_secs(7 * 24 * 3600);
+const FRESH_FOR: Duration = Duration::from_hours(7 * 24);
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 struct Roster {

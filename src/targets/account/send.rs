@@ -211,8 +211,7 @@ impl<S: Site> Posting<'_, S> {
     ) -> std::io::Result<Stop> {
         let for_challenge = refusals.is_empty();
         let what = if for_challenge { CHALLENGE.to_owned() } else { refusals.join(" and ") };
-        let add =
-            S::left_to_add(&parcel.filing).map(|rest| format!(", add {rest}")).unwrap_or_default();
+        let add = S::left_to_add(&parcel.filing).map_or_default(|rest| format!(", add {rest}"));
         let problem = Problem::new(
             format!("{} {what}", S::TARGET),
             format!(

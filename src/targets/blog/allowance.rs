@@ -89,6 +89,8 @@ fn midnight(day: Date) -> Timestamp {
 
 #[cfg(test)]
 mod tests {
+    use std::assert_matches;
+
     use super::*;
 
     /// The times of the pushes in a January with an article every so many minutes.
@@ -114,7 +116,7 @@ mod tests {
         let pushes = pushes(20);
         assert!((470..=490).contains(&pushes.len()), "{}", pushes.len());
         let longest = pushes.windows(2).map(|pair| clock::between(pair[0], pair[1])).max().unwrap();
-        assert!(longest <= Duration::from_secs(4 * 3600), "{longest:?}");
+        assert!(longest <= Duration::from_hours(4), "{longest:?}");
         assert!(pushes.last().unwrap() > &"2027-01-31T20:00Z".parse().unwrap());
     }
 
@@ -123,9 +125,7 @@ mod tests {
         let (now, february) =
             ("2027-01-20T00:00Z".parse().unwrap(), "2027-02-01T00:00Z".parse().unwrap());
         let spent = Tally::default().pushed(0, now);
-        assert!(
-            matches!(spent.wait_for_turn(1, now), Err(Stop::Until { at, .. }) if at == february)
-        );
+        assert_matches!(spent.wait_for_turn(1, now), Err(Stop::Until { at, .. }) if at == february);
         assert_eq!(spent.wait_for_turn(1, february), Ok(()));
     }
 }

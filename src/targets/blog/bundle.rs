@@ -44,7 +44,7 @@ heroImage: {{ './' ~ cover }}
 ---";
 
 /// How far the clock of the machine that builds the site may be behind this one.
-const SKEW: Duration = Duration::from_secs(120);
+const SKEW: Duration = Duration::from_mins(2);
 
 /// Where and how one site wants its bundles.
 #[derive(Debug, Clone, Copy)]
@@ -128,7 +128,7 @@ impl<'a> Bundles<'a> {
 
 /// Front matter that does not parse would break the build of the whole site.
 fn check(front: &str) -> Result<(), String> {
-    let between = |fence| front.strip_prefix(fence)?.strip_suffix(fence);
+    let between = |fence| front.strip_circumfix(fence, fence);
     match (between("---"), between("+++")) {
         (Some(yaml), _) => {
             serde_yaml::from_str(yaml).map(|IgnoredAny| ()).map_err(|e| e.to_string())

@@ -136,7 +136,7 @@ impl<'a, 'repo> Draft<'a, 'repo> {
         old: Option<&Placed>,
         new: Option<(&Content, &Spot)>,
     ) -> Result<(), Stop> {
-        let old_tags = old.map(|old| Tag::all(&old.tags)).unwrap_or_default();
+        let old_tags = old.map_or_default(|old| Tag::all(&old.tags));
         let was = old.map(|old| old.spot.listed(&old_tags));
         match (&self.blog.form, new, was) {
             (Form::Bundles(_), ..) | (_, None, None) => Ok(()),

@@ -27,7 +27,7 @@ pub fn serve_local(desk: &Desk, request_path: &str) -> Served {
         let hidden = path.split('/').any(|name| name.is_empty() || name.starts_with('.'));
         (!hidden).then(|| files::read_beneath(&site, path, limits::FILE_BYTES).ok()).flatten()
     };
-    let request = request_path.strip_prefix('/').unwrap_or(request_path);
+    let request = request_path.trim_prefix('/');
     let path = percent_decode_str(request).decode_utf8_lossy();
     let is_folder = path.is_empty() || path.ends_with('/');
     let file = if is_folder { format!("{path}index.html") } else { path.to_string() };

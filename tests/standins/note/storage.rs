@@ -48,9 +48,7 @@ impl Form {
     }
 
     fn text(&self, name: &str) -> String {
-        self.field(name)
-            .map(|field| String::from_utf8_lossy(&field.bytes).into())
-            .unwrap_or_default()
+        self.field(name).map_or_default(|field| String::from_utf8_lossy(&field.bytes).into())
     }
 }
 

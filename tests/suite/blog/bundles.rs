@@ -1,5 +1,7 @@
 //! Markdown bundles for the owner's own generator. The conformance tests build them.
 
+use std::assert_matches;
+
 use henshubu::stop::Stop;
 use henshubu::{document, durable};
 use jiff::tz::TimeZone;
@@ -59,7 +61,7 @@ fn a_bundle_is_never_dated_in_the_future() {
 fn a_lone_markdown_file_of_that_name_takes_the_slug() {
     let rig = Rig::remote("layout: hugo");
     rig.owner_pushes(&[("content/posts/a.md", "mine")]);
-    assert!(matches!(rig.publish(&rig.article("a")), Err(Stop::Review(_))));
+    assert_matches!(rig.publish(&rig.article("a")), Err(Stop::Review(_)));
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! What is not the desk's is never replaced without a person's word.
 
+use std::assert_matches;
 use std::fs;
 
 use henshubu::stop::Stop;
@@ -23,7 +24,7 @@ fn a_taken_folder_is_left_alone_and_approval_takes_the_next_name() {
 
     let mut other = rig.article("b");
     other.revision.slug = "a-3".into();
-    assert!(matches!(rig.publish(&other), Err(Stop::Review(_))));
+    assert_matches!(rig.publish(&other), Err(Stop::Review(_)));
 }
 
 #[test]
@@ -46,7 +47,7 @@ fn an_edit_survives_update_rebuild_and_withdrawal_until_approved() {
     rig.owner_pushes(&[("posts/a/index.html", "edited"), ("posts/a/extra.pdf", "mine")]);
     assert_eq!(rig.rebuild(None).unwrap().problems.len(), 1);
     article.revise("新しい版です。");
-    assert!(matches!(rig.publish(&article), Err(Stop::Review(_))));
+    assert_matches!(rig.publish(&article), Err(Stop::Review(_)));
     let finding = article.approve(rig.withdraw(&article).unwrap_err());
     assert!(finding.contains("posts/a/index.html has been edited"), "{finding}");
     assert_eq!(rig.file("posts/a/index.html"), "edited");
@@ -115,6 +116,6 @@ fn a_damaged_record_stops_the_blog() {
     let rig = Rig::remote("layout: site");
     rig.publish(&rig.article("a")).unwrap();
     rig.owner_pushes(&[(".henshubu/posts/r.json", "<<<<<<< HEAD")]);
-    assert!(matches!(rig.publish(&rig.article("b")), Err(Stop::Handover(_))));
+    assert_matches!(rig.publish(&rig.article("b")), Err(Stop::Handover(_)));
     assert_eq!(rig.log().len(), 2);
 }

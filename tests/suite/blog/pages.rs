@@ -1,5 +1,6 @@
 //! What the built-in blog shows.
 
+use std::assert_matches;
 use std::fs;
 
 use henshubu::readable;
@@ -24,7 +25,7 @@ fn a_post_is_published_updated_and_withdrawn_at_one_address() {
     article.revision.slug = "renamed".into();
     article.revision.tags = vec!["Rust".into()];
     article.revise("二番目の版です。");
-    assert!(matches!(rig.served(&article, false), Err(Stop::Later(_))));
+    assert_matches!(rig.served(&article, false), Err(Stop::Later(_)));
     assert_eq!(rig.publish(&article).unwrap(), "/posts/one/");
     rig.served(&article, false).unwrap();
     assert!(
@@ -34,7 +35,7 @@ fn a_post_is_published_updated_and_withdrawn_at_one_address() {
         assert!(rig.file(list).contains("posts/one/"), "{list}");
     }
 
-    assert!(matches!(rig.served(&article, true), Err(Stop::Later(_))));
+    assert_matches!(rig.served(&article, true), Err(Stop::Later(_)));
     rig.withdraw(&article).unwrap();
     rig.withdraw(&article).unwrap();
     rig.served(&article, true).unwrap();

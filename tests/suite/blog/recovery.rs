@@ -11,7 +11,7 @@ fn mirror(rig: &Rig) -> PathBuf {
 }
 
 fn leave_lock(path: &Path) {
-    File::create(path).unwrap().set_modified(SystemTime::now() - Duration::from_secs(60)).unwrap();
+    File::create(path).unwrap().set_modified(SystemTime::now() - Duration::from_mins(1)).unwrap();
 }
 
 fn spoil_object(rig: &Rig, name: &str) {

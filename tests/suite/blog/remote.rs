@@ -1,5 +1,6 @@
 //! Pushing to a repository that others use too, and within a host's limits.
 
+use std::assert_matches;
 use std::fs;
 
 use axum::Router;
@@ -36,7 +37,7 @@ fn a_host_that_answers_every_miss_with_its_front_page_proves_nothing() {
     let front = rig.file("index.html");
     let host = Server::start(Router::new().fallback(async move || front));
     rig.configure(&format!("blog: {{repo: ../remote.git, url: '{}', layout: site}}", host.url()));
-    assert!(matches!(rig.served(&article, false), Err(Stop::Later(_))));
+    assert_matches!(rig.served(&article, false), Err(Stop::Later(_)));
     assert_eq!(rig.served(&article, true), Ok(()));
 }
 
@@ -56,7 +57,7 @@ fn a_refusal_is_reported_in_the_servers_words() {
     let article = rig.article("a");
     rig.hook("pre-receive", "echo 'GH006: main is locked for the holidays' >&2; exit 1");
     let stop = rig.publish(&article).unwrap_err();
-    assert!(matches!(stop, Stop::Invalid(_)), "{stop:?}");
+    assert_matches!(stop, Stop::Invalid(_));
     assert!(stop.to_string().contains("refused the push: GH006: main is locked for the holidays"));
     rig.hook("pre-receive", "exit 0");
     rig.publish(&article).unwrap();
@@ -106,7 +107,7 @@ fn a_spent_allowance_holds_articles_back_and_no_withdrawal() {
     assert_eq!(blog::usage(&rig.desk, rig.clock.now()), None);
     rig.publish(&first).unwrap();
     assert!(blog::usage(&rig.desk, rig.clock.now()).unwrap().builds.is_high());
-    assert!(matches!(rig.publish(&second), Err(Stop::Until { .. })));
+    assert_matches!(rig.publish(&second), Err(Stop::Until { .. }));
     rig.withdraw(&first).unwrap();
 
     rig.clock.shift(SignedDuration::from_hours(32 * 24));

@@ -112,7 +112,7 @@ impl Rig {
     }
 
     pub fn cx(&self) -> Cx {
-        Cx::new(self.clock.clone(), Cancel::default(), Duration::from_secs(300))
+        Cx::new(self.clock.clone(), Cancel::default(), Duration::from_mins(5))
     }
 
     pub fn publisher(&self) -> Box<dyn Publisher + '_> {

@@ -1,5 +1,6 @@
 //! The blog under the real programs: Hugo, Astro and Cloudflare's own server.
 
+use std::assert_matches;
 use std::fs;
 use std::net::{TcpListener, TcpStream};
 use std::os::unix::process::CommandExt;
@@ -50,7 +51,7 @@ fn articles(rig: &Rig) -> Vec<Article> {
 fn survives(rig: &Rig, build: impl Fn(&Path, &Path) -> Command) -> String {
     let articles = articles(rig);
     let addresses: Vec<_> = rig.publish_all(&articles).into_iter().map(Result::unwrap).collect();
-    assert!(matches!(rig.served(&articles[0], false), Err(Stop::Later(_))));
+    assert_matches!(rig.served(&articles[0], false), Err(Stop::Later(_)));
     let (source, site) = (rig.clone_to("source"), rig.path("host/site"));
     let output = build(&source, &site).current_dir(&source).output().unwrap();
     assert!(
@@ -70,7 +71,7 @@ fn survives(rig: &Rig, build: impl Fn(&Path, &Path) -> Command) -> String {
     let mut articles = articles;
     rig.served(&articles[0], false).unwrap();
     articles[0].revise(&format!("{AWKWARD}\nまだ配信されていない段落です。"));
-    assert!(matches!(rig.served(&articles[0], false), Err(Stop::Later(_))));
+    assert_matches!(rig.served(&articles[0], false), Err(Stop::Later(_)));
     let page = fs::read_to_string(site.join(&addresses[0][1..]).join("index.html")).unwrap();
     let text: String = scraper::Html::parse_document(&page).root_element().text().collect();
     for literal in [

@@ -47,5 +47,5 @@ fn page(desk: &TestDesk, slug: &str) -> String {
 
 fn status_file(desk: &TestDesk, name: &str) -> serde_json::Value {
     let bytes = std::fs::read(desk.path(&format!("inbox/{name}.status.json")));
-    bytes.map(|bytes| serde_json::from_slice(&bytes).unwrap()).unwrap_or_default()
+    bytes.map_or_default(|bytes| serde_json::from_slice(&bytes).unwrap())
 }

@@ -1,6 +1,7 @@
 //! Eleven writers rsync articles to a desk that is killed at random, while services fail, logins
 //! expire and a person edits. When that stops, everything must end well by itself.
 
+use std::assert_matches;
 use std::collections::{BTreeMap, BTreeSet};
 use std::process::Command;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -121,7 +122,7 @@ fn send(desk: &TestDesk, number: usize, writer: usize, random: &mut Rng) {
             .arg(&folder)
             .arg(desk.path("inbox/"));
         // rsync reports a folder that is moved away under it, though every file has arrived.
-        assert!(matches!(finish(rsync).code, Some(0 | 23 | 24)));
+        assert_matches!(finish(rsync).code, Some(0 | 23 | 24));
     }
 }
 
@@ -206,7 +207,7 @@ fn await_all_done(desk: &TestDesk, articles: usize) {
             (most, since) = (done.len(), Instant::now());
         }
         assert!(
-            since.elapsed() < Duration::from_secs(120),
+            since.elapsed() < Duration::from_mins(2),
             "{} of {articles} are done, and these are not: {others:#?}",
             done.len()
         );

@@ -79,7 +79,7 @@ fn stale_git_locks_are_cleared() {
     let desk = published();
     for lock in ["index.lock", "refs/heads/main.lock"] {
         let file = fs::File::create(desk.path("packages/.git").join(lock)).unwrap();
-        file.set_modified(SystemTime::now() - Duration::from_secs(3600)).unwrap();
+        file.set_modified(SystemTime::now() - Duration::from_hours(1)).unwrap();
     }
     drop_another(&desk);
     desk.run().exits(0);

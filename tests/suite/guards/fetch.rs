@@ -1,5 +1,6 @@
 //! Fetching pictures, from loopback servers that each test starts.
 
+use std::assert_matches;
 use std::time::Duration;
 
 use axum::Router;
@@ -44,7 +45,7 @@ fn fetch(server: &Server, path: &str) -> Result<Vec<u8>, Stop> {
 #[track_caller]
 fn assert_refused(result: Result<Vec<u8>, Stop>, why: &str) {
     let error = result.err();
-    assert!(matches!(&error, Some(Stop::Invalid(p)) if p.what.contains(why)), "{error:?}");
+    assert_matches!(&error, Some(Stop::Invalid(p)) if p.what.contains(why));
     assert!(!format!("{error:?}").contains("the picture http"), "the caller names the picture");
 }
 
@@ -83,7 +84,7 @@ fn what_will_never_be_a_picture_is_the_package_s_fault() {
 
 #[test]
 fn a_passing_fault_is_waited_out() {
-    assert!(matches!(fetch(&pictures(), "/status/429"), Err(Stop::Later(_))));
+    assert_matches!(fetch(&pictures(), "/status/429"), Err(Stop::Later(_)));
     for fault in Fault::ALL {
         let server = pictures();
         server.spoil(0, fault);

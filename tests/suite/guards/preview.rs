@@ -80,7 +80,7 @@ fn a_save_is_followed_and_a_slip_is_shown_over_the_last_sound_copy() {
 #[ignore = "needs Chrome"]
 fn in_chrome_a_save_renews_each_copy_where_its_reader_is() {
     let desk = TestDesk::new();
-    let (server, cx) = (preview(&desk), &Cx::standalone(Duration::from_secs(300)));
+    let (server, cx) = (preview(&desk), &Cx::standalone(Duration::from_mins(5)));
     let browser = Browser::launch(&Options::default(), cx).unwrap();
     let tab = browser.tab(cx).unwrap();
     tab.navigate(&server.url().parse().unwrap(), cx).unwrap();

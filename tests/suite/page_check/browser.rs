@@ -1,5 +1,6 @@
 //! Chrome itself: its life, its profile, and what can be done in a tab.
 
+use std::assert_matches;
 use std::io::{BufRead, BufReader};
 use std::os::unix::fs::PermissionsExt;
 use std::process::{Command, Stdio};
@@ -31,7 +32,7 @@ fn host() -> (Server, Url) {
 fn having_no_browser_says_how_to_get_one() {
     let options = Options { program: Some("/nowhere/chrome".into()), ..Options::default() };
     let stop = Browser::launch(&options, &cx()).unwrap_err();
-    assert!(matches!(&stop, Stop::Outage { reason, .. } if reason.contains("apt-get install")));
+    assert_matches!(&stop, Stop::Outage { reason, .. } if reason.contains("apt-get install"));
 }
 
 #[test]

@@ -15,7 +15,7 @@ use henshubu::readable::{self, Expected, Kind, Report, Viewport};
 use henshubu::services::browser::{Browser, Options};
 
 fn cx() -> Cx {
-    Cx::standalone(Duration::from_secs(300))
+    Cx::standalone(Duration::from_mins(5))
 }
 
 fn chrome() -> Browser {

@@ -1,5 +1,6 @@
 //! The language model's client against each kind of server, with no desk around it.
 
+use std::assert_matches;
 use std::time::Duration;
 
 use henshubu::cx::Cx;
@@ -82,12 +83,12 @@ fn only_a_refusal_that_can_pass_is_waited_out() {
     let refused = |status, body: serde_json::Value| {
         ask(&llm::Llm::start(move |_| Say::Raw(status, body.clone())), "Hello").unwrap_err()
     };
-    assert!(matches!(refused(503, json!({"error": "Loading model"})), Stop::Outage { .. }));
-    assert!(matches!(refused(429, json!({})), Stop::Outage { .. }));
-    assert!(matches!(
+    assert_matches!(refused(503, json!({"error": "Loading model"})), Stop::Outage { .. });
+    assert_matches!(refused(429, json!({})), Stop::Outage { .. });
+    assert_matches!(
         refused(429, json!({"error": {"code": "insufficient_quota"}})),
         Stop::Invalid(_)
-    ));
+    );
     let login = refused(401, json!({"error": {"message": "Wrong key: the-***"}}));
     assert!(matches!(login, Stop::Login(_)) && !login.to_string().contains("the-*"));
 }

@@ -1,5 +1,6 @@
 //! Notification mail, from real Dovecot.
 
+use std::assert_matches;
 use std::time::Duration;
 
 use henshubu::cx::Cx;
@@ -37,7 +38,7 @@ fn each_mail_of_the_sender_is_read_once_and_left_unread() {
     let settings =
         Settings::parse(&format!("replies: {{name: a, profile: b, {}}}", dovecot.settings()));
     let mailbox = settings.unwrap().replies.unwrap().mail.unwrap();
-    let cx = Cx::standalone(Duration::from_secs(60));
+    let cx = Cx::standalone(Duration::from_mins(1));
     let look = |password: &str, cursor| arrivals(&mailbox, password.into(), SENDER, cursor, &cx);
 
     dovecot.deliver(SENDER, "古い通知", "本文");
@@ -55,7 +56,7 @@ fn each_mail_of_the_sender_is_read_once_and_left_unread() {
 
     let label = Mailbox { folder: LABEL.into(), ..mailbox.clone() };
     assert_eq!(arrivals(&label, PASSWORD.into(), SENDER, None, &cx).unwrap().0, []);
-    assert!(matches!(look("wrong", None), Err(Stop::Login(_))));
+    assert_matches!(look("wrong", None), Err(Stop::Login(_)));
 }
 
 #[test]

@@ -12,7 +12,7 @@ use crate::support::{TestDesk, eventually};
 #[ignore = "needs Chrome"]
 fn on_a_phone_it_follows_the_desk_and_takes_a_tap() {
     let desk = TestDesk::with_settings("review: [newcomer]").with_browser();
-    let (daemon, cx) = (desk.watch(), &Cx::standalone(Duration::from_secs(300)));
+    let (daemon, cx) = (desk.watch(), &Cx::standalone(Duration::from_mins(5)));
     let browser = Browser::launch(&Options::default(), cx).unwrap();
     let tab = browser.tab(cx).unwrap();
     tab.emulate(Screen { width: 390, height: 844, mobile: true }, cx).unwrap();

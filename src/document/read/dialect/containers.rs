@@ -51,7 +51,7 @@ impl Containers {
         self.after_title = Some(format!("\n{margin}\n{margin}</summary>\n{margin}"));
         // The filler keeps a title such as `1. Setup` from starting a list.
         let html = format!("<{element} class=\"{name}\"><summary>\n{margin}\n{margin}{FILLER} ");
-        match title.trim_end().strip_prefix('[').and_then(|title| title.strip_suffix(']')) {
+        match title.trim_end().strip_circumfix('[', ']') {
             Some(bracketed) => Some((whole.len(), html + bracketed)),
             None => Some((whole.len() - title.len(), html)),
         }

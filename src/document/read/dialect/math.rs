@@ -52,7 +52,7 @@ fn double(text: &str, at: usize) -> Option<(usize, Formula)> {
         return None;
     }
     let quotes = margin.unwrap_or_default().trim_end();
-    let lines = inside.lines().map(|line| line.strip_prefix(quotes).unwrap_or(line).trim());
+    let lines = inside.lines().map(|line| line.trim_prefix(quotes).trim());
     let tex = lines.filter(|line| !line.is_empty()).collect::<Vec<_>>().join("\n");
     let displayed = is_fenced || (margin.is_some() && source::ends_line(text, at + length));
     (!tex.is_empty()).then_some((length, Formula { tex, displayed }))
