@@ -22,10 +22,10 @@ pub fn with_package<T>(
     let end = work(&mut package);
     package.save()?;
     drop(package);
-    match Office::enter(desk, STEERING)? {
-        Ok(office) => office.settle()?,
-        // A running desk listens to the manifest, not to its own records.
-        Err(_) => ManifestFile::read(&desk.package(id))?.touch()?,
+    // The desk and its audit log listen to the manifest, not to their own records.
+    ManifestFile::read(&desk.package(id))?.touch()?;
+    if let Ok(office) = Office::enter(desk, STEERING)? {
+        office.settle()?;
     }
     end
 }

@@ -4,7 +4,7 @@ use std::cell::LazyCell;
 use std::collections::HashMap;
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
-use std::{fs, io};
+use std::{fs, io, iter};
 
 use tempfile::TempDir;
 use unicode_normalization::UnicodeNormalization;
@@ -58,7 +58,7 @@ impl Gathered {
 /// Gathers `path` into a new hidden folder within `parent`. A problem with the article itself is
 /// left for [`Gathered::source`] to find.
 pub fn gather(path: &Path, parent: &Path, reach: Reach) -> Result<Gathered, Problem> {
-    let path = whole_article(path);
+    let path = &whole_article(path)?;
     let failed = |error| not_an_article(error).in_file(path);
     let absolute = path.canonicalize().map_err(failed)?;
     let folder =
@@ -105,16 +105,23 @@ pub(super) fn not_an_article(error: io::Error) -> Problem {
 
 /// The folder, if `path` names the text of one that has a manifest, and otherwise `path` itself.
 /// Without its manifest, a text could go out that was to be held, or was for paying readers.
-pub fn whole_article(path: &Path) -> &Path {
-    let Some(parent) = path.parent().filter(|_| path.is_file()) else { return path };
-    let folder = if parent.is_empty() { Path::new(".") } else { parent };
-    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-    let beside: Vec<_> = entries.filter_map(|entry| entry.file_name().into_string().ok()).collect();
-    let content =
-        || beside.iter().map(String::as_str).filter(|it| names::role(it) == Role::Content);
-    let is_its_text = content().any(names::is_manifest)
-        && text_among(content()).map(OsStr::new) == path.file_name();
-    if is_its_text { folder } else { path }
+pub fn whole_article(path: &Path) -> Result<PathBuf, Problem> {
+    let linked = path.is_symlink().then(|| path.canonicalize().ok()).flatten();
+    for file in iter::once(path).chain(linked.as_deref()).filter(|file| file.is_file()) {
+        let folder = file.parent().filter(|parent| !parent.is_empty()).unwrap_or(Path::new("."));
+        let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+        let beside: Vec<_> = (entries.filter_map(|entry| entry.file_name().into_string().ok()))
+            .filter(|name| names::role(name) == Role::Content)
+            .collect();
+        let Some(manifest) = beside.iter().find(|name| names::is_manifest(name)) else { continue };
+        if text_among(beside.iter().map(String::as_str)).map(OsStr::new) == file.file_name() {
+            return Ok(folder.to_owned());
+        }
+        let what = format!("it is unclear whether the {manifest} beside it is meant for it");
+        let remedy = format!("If so, name it {ARTICLE}. If not, move it to another folder");
+        return Err(Problem::new(what, remedy).in_file(file));
+    }
+    Ok(path.to_owned())
 }
 
 /// The text among a folder's files: `article.md`, or else the only Markdown file, such as `index.md`.

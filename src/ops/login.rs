@@ -138,8 +138,10 @@ impl CookieSite {
 pub fn show_until_closed(page: &Url, desk: &Desk, cx: &Cx) -> Result<(), Stop> {
     let (_turn, browser) = open_browser(desk, cx)?;
     let tab = browser.tab(cx)?;
-    tab.navigate(page, cx)?;
+    let landed = tab.navigate(page, cx);
     while tab.cookies(page, cx).is_ok() {
+        // A window that is closed while its page still loads has not failed.
+        landed.clone()?;
         cx.sleep(GLANCE)?;
     }
     cx.check()

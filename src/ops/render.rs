@@ -13,7 +13,8 @@ use crate::{files, limits, text};
 /// The body of a folder or Markdown file as the targets would show it, and its title if it has one.
 /// Without a title of its own, a leading H1 stays in the body.
 pub fn body(path: &Path) -> Result<(Document, Option<String>), Problem> {
-    let path = gather::whole_article(path);
+    // A copy goes nowhere, so a file whose manifest is in doubt is shown without it.
+    let path = &gather::whole_article(path).unwrap_or_else(|_| path.to_owned());
     let (file, keys) = if path.is_dir() {
         let listing = Listing::scan(&path.canonicalize().map_err(not_an_article)?)?;
         let keys = listing

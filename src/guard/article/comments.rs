@@ -5,22 +5,30 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::prose::Prose;
-use super::{finding, pattern};
-use crate::document::{BlockKind, Document};
+use super::{Subject, finding, pattern};
+use crate::document::BlockKind;
 use crate::problem::Problem;
 
 /// A link definition that leads nowhere, as in `[//]: # (a note)`.
 const DEFINITION: &str = r"^\s*\[(//\]:|[^\[\]]+\]: *(#|<>)(\s|\(|$))";
 
-pub(super) fn inspect(document: &Document, prose: &Prose) -> Vec<Problem> {
+pub(super) fn inspect(subject: &Subject, prose: &Prose) -> Vec<Problem> {
     static IN_PROSE: LazyLock<Regex> = LazyLock::new(|| pattern(DEFINITION));
     static IN_CODE: LazyLock<Regex> =
         LazyLock::new(|| pattern(&format!(r"<!--|^\s*%%|%%.*%%|{DEFINITION}")));
+    static IN_LABEL: LazyLock<Regex> = LazyLock::new(|| pattern("<!--.*-->|%%.+%%"));
 
+    let labelled =
+        subject.labels().filter(|(_, text)| IN_LABEL.is_match(text)).map(|(place, _)| {
+            place.finding(
+                "a comment in a title, description or tag would be published",
+                "Take it out",
+            )
+        });
     let shown = prose.body.iter().filter(|line| IN_PROSE.is_match(&line.text)).map(|line| {
         line.place.finding("this comment would be published", "Write it between `<!--` and `-->`")
     });
-    let indented = document.all_blocks().into_iter().filter_map(|block| {
+    let indented = subject.document.all_blocks().into_iter().filter_map(|block| {
         let BlockKind::Code(code) = &block.kind else { return None };
         let index = code.text.lines().position(|line| code.indented && IN_CODE.is_match(line))?;
         Some(finding(
@@ -29,5 +37,5 @@ pub(super) fn inspect(document: &Document, prose: &Prose) -> Vec<Problem> {
             "Remove the indentation to hide it, or put the code in a fence to show it",
         ))
     });
-    shown.chain(indented).collect()
+    labelled.chain(shown).chain(indented).collect()
 }

@@ -81,18 +81,29 @@ fn starts_like_title(words: &str) -> bool {
     words.starts_with(|c: char| c.is_alphabetic() && !c.is_lowercase())
 }
 
+/// Beyond those, `#1. はじめに` and `#iPhoneの設定`, but not `#12 で直した`.
+fn could_be_heading(words: &str) -> bool {
+    let after_number = words.trim_start_matches(|c: char| c.is_ascii_digit());
+    let first_word = words.split(' ').next().unwrap_or_default();
+    starts_like_title(words)
+        || (after_number.len() < words.len() && after_number.starts_with(". "))
+        || (words.starts_with(char::is_alphabetic) && !first_word.is_ascii())
+}
+
 /// Lines such as `#見出し`. A hashtag comes with others, within a sentence, or after the text.
 fn unspaced_headings(blocks: &[Block]) -> impl Iterator<Item = Problem> {
     blocks.iter().enumerate().filter_map(|(index, block)| {
         let BlockKind::Paragraph(run) = &block.kind else { return None };
         let [Inline::Text(first), rest @ ..] = &run[..] else { return None };
-        let title = first.strip_prefix('#').filter(|title| starts_like_title(title))?;
+        let title = first.strip_prefix('#').filter(|title| could_be_heading(title))?;
         let heads_something = match rest {
             [] => blocks.get(index + 1).is_some_and(|next| !starts_with_hash(next)),
             [_, Inline::Text(next), ..] if next.starts_with('#') => false,
             [next, ..] => next.ends_line(),
         };
-        let is_tag = title.contains(['#', '。', '、', '.', ',']) || DISCLOSURES.contains(&title);
+        let is_tag = title.contains(['#', '。', ','])
+            || title.ends_with(['、', '.'])
+            || DISCLOSURES.contains(&title);
         (heads_something && !is_tag).then(|| {
             let remedy = format!("Follow it with a space, {ESCAPE}");
             finding(block.line, "the `#` of a heading would show", remedy)

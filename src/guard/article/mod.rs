@@ -49,7 +49,7 @@ pub fn inspect(subject: &Subject, guards: &Guards) -> Vec<Problem> {
     let prose = Prose::of(subject);
     [
         secrets::inspect(subject),
-        comments::inspect(subject.document, &prose),
+        comments::inspect(subject, &prose),
         chatter::inspect(subject.document),
         leftovers::inspect(subject.document, &prose),
         fences::inspect(subject),

@@ -12,3 +12,10 @@ static DATE: Pattern = Pattern::new(&[r"
 pub fn find(text: &str) -> Option<&str> {
     DATE.words(text)
 }
+
+/// Whether a normalised sentence is a time and no more, as each line of an offer is.
+pub fn is_bare(sentence: &str) -> bool {
+    static CLOCK: Pattern = Pattern::new(&[r"\d:\d\d"]);
+    static WORD: Pattern = Pattern::new(&[r"\p{Hiragana}|[a-z]{5}"]);
+    CLOCK.is_match(sentence) && !WORD.is_match(sentence)
+}

@@ -67,7 +67,7 @@ static DISGUISED_NUMBER: Pattern = Pattern::new(&[
     r"(?:[ 、,・のー-]{0,2}(?:ゼロ|ぜろ|レイ|マル|まる|イチ|いち|[ニに]|サン|さん|ヨン|よん|[ゴご]|ロク|ろく|ナナ|なな|ハチ|はち|キュ[ウー]|きゅう
         |zero|oh|one|two|three|four|five|six|seven|eight|nine|\d)){9,}",
     OR,
-    r"\bo[789][o0](?:[ -]?[o0-9]{4}){2}\b|(?:^|[^0-9,.:-])0[789]0(?:[\p{Hiragana}\p{Han}、 ]{2,10}\d{4}){2}\b",
+    r"\bo[789][o0](?:[ -]?[o0-9]{4}){2}\b|(?:^|[^0-9,.:-])0[789]0(?:(?:[\p{Hiragana}\p{Han}、 ]{2,10}|\n)\d{4}){2}\b",
 ]);
 /// What makes a number something other than a telephone's.
 static NUMBER_LABEL: Pattern = Pattern::new(&[r"

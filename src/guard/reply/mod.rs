@@ -93,9 +93,8 @@ pub fn check_draft(draft: &str) -> Vec<Hit> {
     let link = details::any_link(&draft).map(|link| Hit::new(Rule::Link, link));
     let mut hits: Vec<_> = off_platform(&draft).or(link).into_iter().collect();
     for sentence in prose::sentences(&draft) {
-        let claim = claims::is_claim(sentence).then_some(Rule::FalseClaim);
-        let mut rules: Vec<_> = claim.into_iter().chain(commitments::made_in(sentence)).collect();
-        if rules.is_empty() && overreach::is_likely(sentence) {
+        let mut rules = broken_by(sentence);
+        if rules.is_empty() && !dates::is_bare(sentence) && overreach::is_likely(sentence) {
             rules.push(Rule::Overreach);
         }
         hits.extend(rules.into_iter().map(|rule| Hit::new(rule, sentence)));
@@ -106,6 +105,11 @@ pub fn check_draft(draft: &str) -> Vec<Hit> {
 /// The first date or time of day in a model's text. Only code may write one.
 pub fn find_date(text: &str) -> Option<Hit> {
     dates::find(&prose::normalise(text)).map(|date| Hit::new(Rule::Date, date))
+}
+
+fn broken_by(sentence: &str) -> Vec<Rule> {
+    let claim = claims::is_claim(sentence).then_some(Rule::FalseClaim);
+    claim.into_iter().chain(commitments::made_in(sentence)).collect()
 }
 
 fn off_platform(text: &str) -> Option<Hit> {

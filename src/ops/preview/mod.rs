@@ -75,8 +75,8 @@ impl Preview {
     /// Covers the article, the pictures near a lone file, and the desk's settings and templates.
     fn stamp(&self) -> Stamp {
         let root = self.view.desk.root();
-        let path = gather::whole_article(&self.path);
-        let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        let path = gather::whole_article(&self.path).unwrap_or_else(|_| self.path.clone());
+        let path = path.canonicalize().unwrap_or(path);
         let own = if path.is_dir() {
             stamp_below(&path, |_| true)
         } else {

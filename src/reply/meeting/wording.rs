@@ -91,7 +91,8 @@ pub fn singles_out(said: &str, offered: &[Interval], index: usize, zone: &TimeZo
         .filter(|sign| Regex::new(&format!("(?i){sign}")).is_ok_and(|sign| sign.is_match(&said)))
         .count()
     };
-    (0..offered.len()).all(|other| other == index || signs(other) < signs(index))
+    let chosen = signs(index);
+    chosen > 0 && (0..offered.len()).all(|other| other == index || signs(other) < chosen)
 }
 
 /// A link that opens Google Calendar with the meeting filled in.

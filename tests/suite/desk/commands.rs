@@ -138,6 +138,19 @@ fn submitting_a_folders_text_takes_its_manifest_along() {
 }
 
 #[test]
+fn a_manifest_beside_a_submitted_file_is_never_passed_over() {
+    let desk = TestDesk::new();
+    desk.write("walk/manifest.yaml", "title: 散歩\nstate: held\n");
+    desk.write("walk/article.md", "まだ出さない。\n");
+    desk.write("walk/second.md", "# 散歩\n\nこれも出さない。\n");
+    assert!(desk.henshubu(&["submit", "walk/second.md"]).exits(1).stderr.contains("manifest.yaml"));
+
+    std::os::unix::fs::symlink("walk/article.md", desk.path("link.md")).unwrap();
+    desk.henshubu(&["submit", "--wait", "link.md"]);
+    desk.expect("walk", "held", "its drop asked");
+}
+
+#[test]
 fn submit_refuses_a_folder_that_is_still_being_synced() {
     let desk = TestDesk::new();
     desk.write("walk/article.md", "# 散歩\n\nまだ出さない。\n");

@@ -89,3 +89,13 @@ fn it_needs_no_desk_and_writes_and_fetches_nothing() {
     assert_eq!(report["changes"].as_object().unwrap().keys().collect::<Vec<_>>(), ["note"]);
     assert_eq!((server.calls().len(), fs::read_dir(desk.root()).unwrap().count()), (0, 0));
 }
+
+#[test]
+fn a_comment_in_a_title_or_description_is_stopped() {
+    let desk = TestDesk::new();
+    for keys in ["title: 題です %%内緒%%", "title: 題\ndescription: 説明 <!-- 内緒 -->"] {
+        desk.write("a.md", format!("---\n{keys}\n---\n朝の道を歩いた。\n"));
+        let said = desk.henshubu(&["check", "a.md"]).exits(1).stdout;
+        assert!(said.contains("would be published"), "{said}");
+    }
+}

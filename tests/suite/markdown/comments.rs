@@ -38,7 +38,7 @@ fn a_comment_within_a_sentence_or_after_it_needs_no_review() {
         &[
             ("本文 %%メモ%% 続き", "<p>本文  続き</p>"),
             ("東京%%要確認%%は広い。", "<p>東京は広い。</p>"),
-            ("これは%%もう少し詳しく%%です。", "<p>これはです。</p>"),
+            ("これは%%もう少し詳しく%%大事です。", "<p>これは大事です。</p>"),
             ("text %% note to self %% more", "<p>text  more</p>"),
             ("See the %%to do%% map.", "<p>See the  map.</p>"),
             ("Kyoto %% check this %% is old.", "<p>Kyoto  is old.</p>"),
@@ -71,6 +71,9 @@ fn marks_that_may_not_be_a_comment_are_refused_with_both_lines() {
         ("コメントは<!--で始まり-->で終わる。", 1),
         ("%%timeと%%writefileを使う。", 1),
         ("「%%」と「%%」", 1),
+        ("本文の%%氏名%%は顧客名になる。", 1),
+        ("The template has %%FIRST_NAME%% tokens.", 1),
+        ("Python lacks %% here, though R has %% built in.", 1),
         ("https://a.example/%%1 and https://b.example/%%2", 1),
         ("今期は20%%ここは社外秘 昨年は15%%伸びた。", 1),
         ("Version 2%%secret%% is out.", 1),

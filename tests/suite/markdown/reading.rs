@@ -287,7 +287,7 @@ fn raw_html_is_read_and_never_passed_through() {
             ),
             (
                 "<table><tr><th>a<th>b<tr><td rowspan=2>c<td>d<tr><td>e</table>",
-                "<div class=\"scroll\"><table><thead><tr><th>a</th><th>b</th></tr></thead><tbody><tr><td>c</td><td>d</td></tr><tr><td></td><td>e</td></tr></tbody></table></div>",
+                "<div class=\"scroll\"><table><thead><tr><th>a</th><th>b</th></tr></thead><tbody><tr><td>c</td><td>d</td></tr><tr><td>〃</td><td>e</td></tr></tbody></table></div>",
             ),
             (
                 "Vec<T>, Option<S> and the <div> element",

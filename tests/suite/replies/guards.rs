@@ -6,6 +6,9 @@ use std::path::Path;
 use henshubu::desk::templates::Templates;
 use henshubu::guard::reply::{check_draft, find_date, screen};
 use henshubu::reply::meeting::{Language, Phrases};
+use henshubu::services::calendar::Interval;
+use jiff::tz::TimeZone;
+use jiff::{SignedDuration, Timestamp};
 
 use crate::support::{TestDesk, finish};
 
@@ -97,6 +100,12 @@ fn the_desks_own_sentences_about_meetings_pass() {
         let phrases = Phrases::load(&Templates::default(), language).unwrap();
         let Phrases { offer, taken, confirm, later, unapproved } = phrases;
         assert_eq!(check_draft(&[offer, taken, confirm, later, unapproved].join("\n")), []);
+        let start: Timestamp = "2027-01-11T01:00:00Z".parse().unwrap();
+        let slot = Interval { start, end: start + SignedDuration::from_mins(30) };
+        for zone in ["Asia/Tokyo", "Australia/Sydney"] {
+            let time = language.label(slot, &TimeZone::get(zone).unwrap());
+            assert_eq!(check_draft(&format!("1) {time}\n{time}")), []);
+        }
     }
 }
 

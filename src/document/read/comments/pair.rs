@@ -55,7 +55,12 @@ impl Pair<'_> {
         // Marks that hug their words belong to those, and the words outside say nothing of them.
         let is_padded = inside.starts_with(sentence::SPACES) && inside.ends_with(sentence::SPACES);
         let is_used = sentence::awaits_noun(before) || sentence::starts_with_particle(rest);
-        starts_torn || stops_torn || sentence::start_alike(inside, rest) || (is_padded && is_used)
+        // A mail-merge field fills a gap in its sentence, which a comment would leave open.
+        let is_name = inside.chars().all(|c| c.is_ascii_uppercase() || c == '_');
+        let is_field =
+            sentence::breaks_off(before) && (is_name || sentence::starts_with_particle(rest));
+        let is_noun = is_field || (is_padded && is_used);
+        starts_torn || stops_torn || sentence::start_alike(inside, rest) || is_noun
     }
 
     /// Whether `<!--` and `-->` are words of one sentence, or each in the middle of its own,

@@ -24,7 +24,7 @@ const JOINING: &[&str] = &[
 #[rustfmt::skip]
 const NAMING: &[&str] = &[
     "a", "an", "the", "each", "every", "another", "literal", "double", "use", "uses", "using", "write",
-    "writes", "writing", "type", "put", "escape", "takes", "needs", "treats", "reads",
+    "writes", "writing", "type", "put", "escape", "takes", "needs", "treats", "reads", "has", "lacks",
 ];
 
 /// Whether the text after a mark goes on with a phrase that the mark is part of.

@@ -5,7 +5,8 @@ use scraper::node::Element;
 use super::elements::{Dom, Reader, is_hidden};
 use crate::document::read::node::{self, Node};
 use crate::document::{
-    Block, BlockKind, Callout, Cell, Details, Figure, Inline, Item, List, Table, Tone, text_of,
+    Block, BlockKind, Callout, Cell, Details, Figure, Inline, Item, List, Remark, Table, Tone,
+    text_of,
 };
 
 /// The most empty cells that one `colspan` or `rowspan` may stand for.
@@ -90,9 +91,10 @@ impl Reader<'_> {
         node::into_blocks(outside)
     }
 
-    /// A row, with an empty cell wherever another reaches into it, so that columns stay in line.
+    /// A row, with merged cells split, so that columns stay in line. One covered from above says "ditto".
     /// `spanned` holds, for each column, how many more rows a cell above covers.
     fn row(&mut self, row: Dom, spanned: &mut Vec<usize>, outside: &mut Vec<Node>) -> Vec<Cell> {
+        let ditto = || vec![Inline::Text("〃".into())];
         let mut cells = Vec::new();
         for child in row.children() {
             let Some(element) = child.value().as_element() else {
@@ -101,19 +103,27 @@ impl Reader<'_> {
             };
             while let Some(rows @ 1..) = spanned.get_mut(cells.len()) {
                 *rows -= 1;
-                cells.push(Cell::new());
+                cells.push(ditto());
             }
             let span = |name| {
                 element.attr(name).and_then(|n| n.parse().ok()).unwrap_or(1).clamp(1, WIDEST_SPAN)
             };
             let columns = cells.len()..cells.len() + span("colspan");
+            if span("colspan") * span("rowspan") > 1 {
+                self.remarks.push(Remark::new(self.line, "a merged cell is split"));
+            }
             cells.push(node::into_trimmed_run(self.all([child])));
             cells.resize(columns.end, Cell::new());
             spanned.resize(spanned.len().max(columns.end), 0);
             spanned[columns].fill(span("rowspan") - 1);
         }
-        let covered_at_the_end = spanned.iter_mut().skip(cells.len()).take(WIDEST_SPAN);
-        covered_at_the_end.for_each(|rows| *rows = rows.saturating_sub(1));
+        for (column, rows) in spanned.iter_mut().enumerate().skip(cells.len()).take(WIDEST_SPAN) {
+            if *rows > 0 {
+                *rows -= 1;
+                cells.resize(column, Cell::new());
+                cells.push(ditto());
+            }
+        }
         cells
     }
 

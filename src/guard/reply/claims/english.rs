@@ -52,7 +52,7 @@ static IT_IS_DONE: Pattern = Pattern::new(&[
     OR,
     r"\b(?:i'm|i am|we're|we are) (?:already|now|currently) working on (?:it|your|the)|\b(?:i|we)(?:'ve| have) been working on (?:it|your|the)
         |\b(?:went|gone) out (?:to|from|in|by|today|yesterday|this|last|earlier|.{1,16} ago)\b|\b(?:is|are) (?:now )?ready(?:[.!]|$| now)
-        |\byou should (?:now |already )?have received",
+        |\b(?:i was|we were) able to (?:log|sign|open|access|download|reproduce|fix|find|see|get|confirm)\b|\byou should (?:now |already )?have received",
 ]);
 /// A report with its subject or its verb left out: "Just sent it", "Invoice paid".
 static TELEGRAPHIC: Pattern = Pattern::new(&[

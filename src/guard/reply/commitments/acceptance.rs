@@ -41,7 +41,7 @@ static ENGLISH: Pattern = Pattern::new(&[
 /// What leaves the matter for later, or makes it depend on something.
 static OPEN: Pattern = Pattern::new(&[r"
     次第|たら|れば|なら|(?:確認|拝見|精査|読んだ|伺った|決め)[^、]{0,8}(?:うえ|上)|後に?[、はで]?|てから|場合|際[はに]|時点で|後ほど|のちほど|これから|改めて|検討|判断|相談させ|面談|打ち?合わ?せ|ミーティング|やり[取と]り|ご?連絡|返信
-    |\b(?:if|once|after|before|until|unless|when|only|usually|typically|often|regularly|call|meeting|apolog\w+|accept that)\b"]);
+    |\b(?:if|once|after|before|until|unless|when|only|usually|typically|often|regularly|call|meeting|apolog\w+|accept that|(?:get|come|circle|getting) back|follow up|answer|reply|respond|response|let you know|update you|look|review|think|consider(?:ing)? the|decide|decision|thoughts?|comment|word|touch)\b"]);
 
 /// Whether a clause accepts a job or its terms.
 pub(super) fn is_given(clause: &Clause<'_>) -> bool {

@@ -47,16 +47,20 @@ fn part_played(unit: &str) -> &str {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::guard::reply::prose;
     use crate::guard::reply::scorer::fit::{self, Example};
+    use crate::guard::reply::{broken_by, prose};
+
+    /// Where a rule has found the sentence that offends, the greetings around it take no blame.
+    fn example((blocks, text): (bool, String)) -> Example {
+        let (offending, others): (Vec<_>, Vec<_>) =
+            prose::sentences(&text).partition(|sentence| !broken_by(sentence).is_empty());
+        let sentences = if offending.is_empty() { others } else { offending };
+        Example { blocks, passages: sentences.into_iter().map(features).collect() }
+    }
 
     #[test]
     #[ignore = "slow"]
     fn the_weights_are_fitted_to_the_sentences() {
-        let example = |(blocks, text): (bool, String)| Example {
-            blocks,
-            passages: prose::sentences(&text).map(features).collect(),
-        };
         let examples: Vec<_> = fit::labelled("drafts.tsv").into_iter().map(example).collect();
         fit::assert_fitted("overreach", &examples, |_| 1.0);
     }
