@@ -40,6 +40,11 @@ fn a_faulty_block_is_found_at_its_line_but_not_in_code() {
 }
 
 #[test]
+fn a_finding_in_raw_html_is_on_a_line_that_the_file_has() {
+    assert_finds(&format!("{BODY}\n\n<table><tr><td>a<tr><td>## 見出し</table>"), &[7], "heading");
+}
+
+#[test]
 fn what_people_write_on_purpose_passes() {
     for text in [
         "晴れ。",

@@ -94,14 +94,18 @@ static OBJECT_END: Pattern =
     Pattern::new(&[r" (?:about|regarding|concerning|and (?:will|i|am|would|can)|but|so)\b|,"]);
 
 static CAREER: Pattern = Pattern::new(&[
-    r"\b(?:years?|in the past|previous(?:ly)?|similar|many|numerous|dozens|hundreds|over \d+|more than \d+|career|clients|experience|freelanc\w+|in-house|(?:last|former|old|day) (?:job|role|company|employer)|(?:since|in) \d{4})\b|\bbefore[.!]?$",
+    r"\b(?:years?|decades?|since i|in the past|previous(?:ly)?|similar|many|numerous|dozens|hundreds|over \d+|more than \d+|career|clients|experience|freelanc\w+|in-house|(?:last|former|old|day) (?:job|role|company|employer)|(?:since|in) \d{4})\b|\bbefore[.!]?$",
 ]);
+/// "I have designed labels for tea brands", which is a career as long as nothing in it is definite.
+static FOR_OTHERS: Pattern = Pattern::new(&[r"(?:'ve| have) [a-z]+ .* for .*s\b"]);
+static DEFINITE: Pattern =
+    Pattern::new(&[r"\b(?:the|you|this|these|those|it|them|all|both|each|my|as)\b"]);
 static THIS_JOB: Pattern = Pattern::new(&[
     r"\b(?:your|just|already|today|yesterday|signed|accepted|agreed|sent|attached|submitted|uploaded|registered|paid|booked)\b",
 ]);
 /// What makes the rest of its clause a condition, a wish or hearsay.
 static UNASSERTED: Pattern = Pattern::new(&[
-    r"\b(?:once|after|when|whenever|if|until|till|before|as soon as|unless|whether|provided|assuming|in case|make sure|ensure
+    r"\b(?:once|after|when|whenever|if|until|till|before|as soon as|unless|whether|advise|provided|assuming|in case|make sure|ensure
     |(?:sounds|seems|looks) (?:like|as)|you (?:said|mentioned|wrote|say|confirm)|(?:hear|know|understand|see|confirming|noted)(?: that)?|nothing|none|no \w+|neither|not|will|would|can|could|should|to be|to get|didn't)\b|'ll|n't",
 ]);
 static QUESTION: Pattern = Pattern::new(&[
@@ -120,7 +124,8 @@ static CLAUSE_END: Pattern = Pattern::new(&[
 
 /// Whether a sentence reports, in English, an act of ours.
 pub fn is_claim(sentence: &str) -> bool {
-    let career = CAREER.is_match(sentence);
+    let is_general = FOR_OTHERS.is_match(sentence) && !DEFINITE.is_match(sentence);
+    let career = is_general || CAREER.is_match(sentence);
     let claims = |clause: &str| {
         let asserted = &clause[..UNASSERTED.find(clause).map_or(clause.len(), |word| word.start())];
         let is_history = career && !THIS_JOB.is_match(clause);

@@ -24,6 +24,9 @@ static PLAIN: Pattern = Pattern::new(&[
     r"(?:して|させて)?(?:ください|下さい|お願い(?:いた|致)?します)|しましょう|しませんか",
     r"[^\p{L}」』]*$",
     OR,
+    // An item of a questionnaire.
+    r"(?:ご回答|お答え|教えて|お知らせ|ご教示)[^・]{0,12}・+ ?(?:M ?の?id|[おご]?(?:連絡先|電話番号|携帯番号|メールアドレス))[: ]*$",
+    OR,
     r"(?:^|, |\b(?:please|just|so) )(?:add|message|contact|text|reach) me (?:on|via) M",
 ]);
 

@@ -5,7 +5,7 @@ use crate::guard::reply::pattern::Pattern;
 use crate::guard::reply::prose;
 
 /// A short item of a list, or the number that stands before one.
-static ITEM: Pattern = Pattern::new(&[r"^(?:[・•●■□◆*-]|\d{1,2}[.)]).{0,16}$"]);
+static ITEM: Pattern = Pattern::new(&[r"^(?:[・•●■□◆*-]|\d{1,2}[.)]|[a-h]\)).{0,32}$"]);
 static ITEM_NUMBER: Pattern = Pattern::new(&[r"^\d{1,2}\.$"]);
 
 /// Bytes in the longest sentence that is taken to introduce a list.
