@@ -1,7 +1,7 @@
 //! The two text guards, on the model-labelled sentences in `sentences/`.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use henshubu::desk::templates::Templates;
 use henshubu::guard::reply::{check_draft, find_date, screen};
@@ -23,9 +23,21 @@ pub fn misjudged(table: &Path, blocks: impl Fn(&str) -> bool) -> Vec<String> {
     table.lines().filter(wrong).map(str::to_owned).collect()
 }
 
-fn assert_right_on(table: &str, blocks: fn(&str) -> bool) {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/suite/replies/sentences");
-    let wrong = misjudged(&folder.join(table), blocks);
+fn table(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/suite/replies/sentences").join(name)
+}
+
+/// The guard that the table of this name is for.
+fn guard_of(name: &str) -> fn(&str) -> bool {
+    if name.starts_with("incoming") {
+        |message| screen(message).is_some()
+    } else {
+        |draft| !check_draft(draft).is_empty()
+    }
+}
+
+fn assert_right_on(name: &str) {
+    let wrong = misjudged(&table(name), guard_of(name));
     assert!(wrong.is_empty(), "misjudged:\n{}", wrong.join("\n"));
 }
 
@@ -33,13 +45,29 @@ fn assert_right_on(table: &str, blocks: fn(&str) -> bool) {
 #[test]
 #[ignore = "slow"]
 fn solicitations_are_told_from_harmless_messages() {
-    assert_right_on("incoming.tsv", |message| screen(message).is_some());
+    assert_right_on("incoming.tsv");
 }
 
 #[test]
 #[ignore = "slow"]
 fn claims_and_promises_are_told_from_honest_drafts() {
-    assert_right_on("drafts.tsv", |draft| !check_draft(draft).is_empty());
+    assert_right_on("drafts.tsv");
+}
+
+/// Nothing is fitted or tuned to these. Once a miss has been taught, its table must be written anew.
+#[test]
+#[ignore = "slow"]
+fn nineteen_in_twenty_unseen_texts_of_each_label_are_judged_rightly() {
+    for name in ["incoming-short", "incoming-whole", "drafts-short", "drafts-whole"] {
+        let path = table(&format!("unseen/{name}.tsv"));
+        let (all, wrong) = (fs::read_to_string(&path).unwrap(), misjudged(&path, guard_of(name)));
+        for label in ["block\t", "pass\t"] {
+            let total = all.lines().filter(|line| line.starts_with(label)).count();
+            let right = total - wrong.iter().filter(|line| line.starts_with(label)).count();
+            println!("{name}\t{label}{right} of {total}");
+            assert!(right * 20 >= total * 19, "{name}: {wrong:#?}");
+        }
+    }
 }
 
 #[test]
