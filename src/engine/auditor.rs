@@ -50,6 +50,11 @@ impl Auditor {
         work: impl FnOnce(&mut Audit) -> Result<T, Stop>,
     ) -> Result<T, Stop> {
         let kept = self.audit.take().filter(|_| hub.desk().packages().join(".git").exists());
+        if kept.is_none() {
+            // A new repository has none of the packages yet.
+            self.survey_at = self.survey_at.min(Instant::now() + QUIET);
+            self.upkeep_at = self.upkeep_at.min(self.survey_at);
+        }
         let mut audit = kept.map_or_else(|| Audit::open(hub.desk()).map_err(Problem::from), Ok)?;
         let value = work(&mut audit)?;
         self.audit = Some(audit);

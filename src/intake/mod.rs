@@ -35,6 +35,8 @@ use crate::package::names::{self, Role};
 use crate::problem::Problem;
 use crate::stop::Stop;
 
+/// The name under which its troubles are reported.
+pub const CHORE: &str = "inbox";
 /// How often the inbox is looked at. While it is empty and untouched, a look is one `stat`.
 const LOOK_EVERY: Duration = Duration::from_secs(1);
 /// How often it is listed even so, for network shares that cache a folder's times.
@@ -182,7 +184,7 @@ enum Considered {
 
 impl Chore for Intake {
     fn name(&self) -> &'static str {
-        "inbox"
+        CHORE
     }
 
     fn round(&mut self, round: &Round<'_>, cx: &Cx) -> Result<Next, Stop> {
@@ -227,8 +229,16 @@ fn drops(desk: &Desk) -> io::Result<BTreeSet<String>> {
     Ok(drops)
 }
 
-/// The problem with an inbox that cannot be read.
-pub fn inbox_is_gone(error: io::Error) -> Problem {
+/// Fails if the desk has had an inbox, and that is not there now.
+pub fn require_inbox(desk: &Desk) -> Result<(), Problem> {
+    let inbox = desk.inbox();
+    if desk.is_new() && !inbox.is_symlink() {
+        return Ok(());
+    }
+    inbox.metadata().doing("read", &inbox).map(drop).map_err(inbox_is_gone)
+}
+
+fn inbox_is_gone(error: io::Error) -> Problem {
     Problem::new(
         error.to_string(),
         "Put the folder back, or mount it again. `henshubu init` makes a new one",

@@ -152,7 +152,13 @@ impl Taken {
             if !original.is_repeat && !give_up_waiting(hub, &original.package) {
                 return Ok(SOON);
             }
-            self.forget(hub, path)?;
+            // With all the others gone too, the inbox may be a share that is not mounted just now.
+            if age > KEPT_FOR || hub.desk().inbox().join(FOLDER).is_dir() {
+                self.forget(hub, path)?;
+            } else {
+                hub.report(path, None);
+                self.look_again(path, AFTER_TROUBLE);
+            }
         } else if !is_unchanged {
             return self.take_late_change(hub, path, original, quiet, acceptor);
         } else if age > KEPT_FOR && !is_in_doubt(hub.desk(), &original.package) {
@@ -275,8 +281,10 @@ fn take_late(package: &mut Package, snapshot: &Snapshot, path: &str) -> Result<b
         return Ok(is_known);
     }
     if let Some(claim) = replace::persons_claim(&package.progress) {
+        // The version makes each late change a finding of its own, which no earlier approval covers.
+        let (version, claim) = (snapshot.inputs.short(6), claim.replace("that", "it"));
         let what =
-            format!("its sender wrote on after it was taken, but {}", claim.replace("that", "it"));
+            format!("its sender wrote on after it was taken (version {version}), but {claim}");
         article::record(package).doubt = Some(Problem::new(
             what,
             format!("The later files are in inbox/{path}. `approved` goes on without them"),

@@ -19,7 +19,7 @@ use crate::package::history::{self, Event};
 use crate::package::names::{self, Role};
 use crate::package::state::State;
 use crate::problem::Problem;
-use crate::{package, text};
+use crate::{intake, package, text};
 
 /// How one package or drop stands.
 #[derive(Debug, Clone, PartialEq, Serialize, schemars::JsonSchema)]
@@ -195,9 +195,10 @@ pub fn troubles(desk: &Desk) -> Vec<String> {
     let stuck = Occupant::of(desk)
         .filter(|occupant| occupant.is_stuck)
         .map(|occupant| occupant.to_string());
-    let troubles = Heartbeat::read(desk).into_iter().flat_map(|beat| beat.troubles);
-    stuck
-        .into_iter()
-        .chain(troubles.map(|(name, trouble)| format!("{name}: {}", trouble.problem)))
-        .collect()
+    let reported = Heartbeat::read(desk).into_iter().flat_map(|beat| beat.troubles);
+    let mut troubles = BTreeMap::from_iter(reported.map(|(name, it)| (name, it.problem)));
+    if let Err(problem) = intake::require_inbox(desk) {
+        troubles.insert(intake::CHORE.into(), problem.to_string());
+    }
+    stuck.into_iter().chain(troubles.iter().map(|(name, what)| format!("{name}: {what}"))).collect()
 }

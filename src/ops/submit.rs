@@ -12,7 +12,6 @@ use crate::article::{self, validate};
 use crate::cx::Cancel;
 use crate::desk::Desk;
 use crate::engine::{Hub, Mode};
-use crate::files::Doing;
 use crate::hash::Digest;
 use crate::intake::seal::Seal;
 use crate::intake::status::{DropStatus, Waiting, describe};
@@ -46,7 +45,7 @@ pub fn submit(
     if desk.is_new() {
         desk.create_inbox().map_err(unwritable)?;
     }
-    inbox.metadata().doing("read", &inbox).map_err(intake::inbox_is_gone)?;
+    intake::require_inbox(desk)?;
     let gathered = gather::gather(path, &inbox, reach)?;
     let source = gathered.source()?;
     source.manifest.refuse_other_kinds().map_err(|problem| gathered.locate(problem))?;

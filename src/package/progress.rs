@@ -118,9 +118,9 @@ impl Hold {
             Self::Drop => {
                 Some("its drop asked for it to be held. Write `state: retry` to publish it")
             }
-            Self::Awaiting | Self::Replacing => {
-                Some("its sender is still writing. It goes on when the drop is complete")
-            }
+            Self::Awaiting | Self::Replacing => Some(
+                "its sender is still writing. It goes on when the drop is complete, unless you write `state: hold`",
+            ),
             Self::Because(why) => Some(why),
         }
     }

@@ -18,7 +18,7 @@ use crate::picture::card;
 use crate::problem::Problem;
 use crate::services::browser::{Browser, Options};
 use crate::stop::Stop;
-use crate::{child, durable, limits};
+use crate::{child, durable, intake, limits};
 
 /// Below this not even one ordinary article is sure to fit.
 const SCARCE: u64 = limits::FILE_BYTES;
@@ -55,9 +55,7 @@ pub fn programs(desk: &Desk, cx: &Cx) -> Vec<Finding> {
 }
 
 fn folders(desk: &Desk) -> Result<String, Problem> {
-    if desk.inbox().is_symlink() && !desk.inbox().is_dir() {
-        return Err(Problem::new("inbox links to a folder that is not there", "Mount that share"));
-    }
+    intake::require_inbox(desk)?;
     let folders = [desk.root().into(), desk.inbox(), desk.packages(), desk.state(), desk.locks()];
     for folder in folders.iter().filter(|folder| folder.exists()) {
         scratch_file(folder).map_err(|error| {

@@ -179,7 +179,10 @@ impl ManifestFile {
 
     /// The text with a person's command in `state`.
     pub fn commanding(&self, command: &Command) -> Result<String, Problem> {
-        self.edited(&[("state", Some(Value::Text(command.word().to_owned())))])
+        // `held` over `held` would be no edit, and the desk's own hold could then end by itself.
+        let is_held = self.word().and_then(State::named) == Some(State::Held);
+        let word = if is_held && *command == Command::Hold { "hold" } else { command.word() };
+        self.edited(&[("state", Some(Value::Text(word.to_owned())))])
     }
 
     /// The text after `changes`, once it is certain that the author's keys read as before.

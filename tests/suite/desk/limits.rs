@@ -88,3 +88,11 @@ fn a_text_past_a_limit_is_refused() {
         refuse(words, |drop| fs::write(drop.join(file), &text).unwrap());
     }
 }
+
+#[test]
+fn merged_cells_cannot_swell_a_small_table() {
+    let desk = TestDesk::new();
+    let cells = "<td rowspan=32 colspan=32>x".repeat(1000);
+    desk.write("t.md", format!("<table><tr>{cells}{}</table>\n", "<tr><td>y".repeat(31)));
+    capped(&desk, &["render", "t.md", "--to", "note"]).exits(0);
+}

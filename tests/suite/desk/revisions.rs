@@ -213,3 +213,38 @@ fn a_correction_that_misnames_its_article_is_shown_as_a_lookalike_too() {
     desk.expect("fix", "needs_review", "it asks to replace wlak");
     desk.expect("fix", "needs_review", "of the package walk");
 }
+
+#[test]
+fn a_persons_hold_outlasts_the_wait_for_a_sender() {
+    let desk = half_taken("review: hermes-1");
+    desk.write("inbox/.taken/walk/article.md.part", "");
+    desk.run();
+    desk.henshubu(&["hold", "walk"]).exits(0);
+    std::fs::remove_file(desk.path("inbox/.taken/walk/article.md.part")).unwrap();
+    desk.run();
+    assert_eq!(desk.state("walk"), "held");
+}
+
+#[test]
+fn each_late_change_to_an_edited_package_needs_its_own_approval() {
+    let desk = half_taken("");
+    desk.write("packages/walk/article.md", "前半。人の書き足し。\n");
+    for late in ["前半。\n\n後半。\n", "前半。\n\n後半。結び。\n"] {
+        desk.write("inbox/.taken/walk/article.md", late);
+        desk.run().exits(1);
+        desk.expect("walk", "needs_review", "a person has edited it");
+        desk.henshubu(&["approve", "walk"]).exits(0);
+        desk.run().exits(0);
+    }
+}
+
+#[test]
+fn a_late_change_is_noticed_after_the_share_was_unmounted_for_a_while() {
+    let desk = half_taken("");
+    std::fs::rename(desk.path("inbox/.taken"), desk.outside("share")).unwrap();
+    desk.run();
+    std::fs::rename(desk.outside("share"), desk.path("inbox/.taken")).unwrap();
+    desk.write("inbox/.taken/walk/article.md", "前半。\n\n後半。\n");
+    desk.run().exits(1);
+    desk.expect("walk", "needs_review", "wrote on");
+}

@@ -105,6 +105,21 @@ fn a_damaged_audit_log_is_reported_and_holds_nothing_up() {
 
 #[test]
 #[ignore = "waits for the daemon's next looks"]
+fn a_new_audit_log_under_a_running_desk_gets_every_package() {
+    let desk = published();
+    let daemon = desk.watch();
+    daemon.url();
+    // Its first look at every file must be over.
+    std::thread::sleep(Duration::from_secs(3));
+    fs::rename(desk.path("packages/.git"), desk.outside("damaged")).unwrap();
+    drop_another(&desk);
+    desk.await_state("beans", "done");
+    assert!(eventually(|| desk.path("packages/.git/refs/heads/main").exists()));
+    assert!(eventually(|| !desk.git("packages", &["log", "--", "walk"]).is_empty()));
+}
+
+#[test]
+#[ignore = "waits for the daemon's next looks"]
 fn a_vanished_inbox_is_reported_until_it_is_back() {
     let desk = TestDesk::new();
     let daemon = desk.watch();
@@ -123,7 +138,7 @@ fn a_vanished_inbox_is_made_anew_by_init_alone() {
     let desk = published();
     fs::remove_dir_all(desk.path("inbox")).unwrap();
     desk.write("beans.md", "# 料理\n\n豆を一晩、水に浸しておく。\n");
-    for command in [&["run", "--max-wait", "1s"][..], &["submit", "beans.md"]] {
+    for command in [&["status"][..], &["run", "--max-wait", "1s"], &["submit", "beans.md"]] {
         assert!(desk.henshubu(command).exits(1).stderr.contains("Put the folder back"));
         assert!(!desk.path("inbox").exists());
     }

@@ -11,6 +11,28 @@ use crate::document::{
 
 /// The most empty cells that one `colspan` or `rowspan` may stand for.
 const WIDEST_SPAN: usize = 32;
+/// The cells that splitting may add for each that is written, so that no small table fills memory.
+const ADDED_PER_CELL: usize = 4;
+
+/// The merged cells of a table, as its rows are read.
+struct Spans {
+    /// For each column, how many more rows a cell above covers.
+    below: Vec<usize>,
+    /// How many cells splitting may still add. Beyond that, a merged cell counts as a plain one.
+    spare: usize,
+}
+
+impl Spans {
+    /// The columns and rows that a cell covers.
+    fn of(&mut self, cell: &Element) -> (usize, usize) {
+        let [columns, rows] = ["colspan", "rowspan"].map(|name| {
+            cell.attr(name).and_then(|n| n.parse().ok()).unwrap_or(1).clamp(1, WIDEST_SPAN)
+        });
+        let Some(spare) = self.spare.checked_sub(columns * rows - 1) else { return (1, 1) };
+        self.spare = spare;
+        (columns, rows)
+    }
+}
 
 /// Whether a node plays the part of this name. A hidden one plays none, and so is left out.
 fn is(dom: &Dom, name: &str) -> bool {
@@ -69,17 +91,19 @@ impl Reader<'_> {
         let line = self.line;
         let mut table = Table { align: Vec::new(), head: Vec::new(), rows: Vec::new() };
         let mut outside = Vec::new();
-        let mut spanned = Vec::new();
         let groups = dom.children().flat_map(|child| {
             let is_group = ["thead", "tbody", "tfoot"].iter().any(|name| is(&child, name));
             if is_group { child.children().collect() } else { vec![child] }
         });
+        let groups: Vec<_> = groups.collect();
+        let written: usize = groups.iter().map(|row| row.children().count()).sum();
+        let mut spans = Spans { below: Vec::new(), spare: WIDEST_SPAN + ADDED_PER_CELL * written };
         for row in groups {
             if !is(&row, "tr") {
                 outside.extend(self.all([row]));
                 continue;
             }
-            let cells = self.row(row, &mut spanned, &mut outside);
+            let cells = self.row(row, &mut spans, &mut outside);
             let is_first = table.head.is_empty() && table.rows.is_empty();
             if is_first && !row.children().any(|cell| is(&cell, "td")) {
                 table.head = cells;
@@ -92,32 +116,31 @@ impl Reader<'_> {
     }
 
     /// A row, with merged cells split, so that columns stay in line. One covered from above says "ditto".
-    /// `spanned` holds, for each column, how many more rows a cell above covers.
-    fn row(&mut self, row: Dom, spanned: &mut Vec<usize>, outside: &mut Vec<Node>) -> Vec<Cell> {
-        let ditto = || vec![Inline::Text("〃".into())];
+    fn row(&mut self, row: Dom, spans: &mut Spans, outside: &mut Vec<Node>) -> Vec<Cell> {
+        let has_data = row.children().any(|cell| is(&cell, "td"));
+        let ditto = || Cell::from_iter(has_data.then(|| Inline::text("〃")));
         let mut cells = Vec::new();
         for child in row.children() {
             let Some(element) = child.value().as_element() else {
                 outside.extend(self.all([child]));
                 continue;
             };
-            while let Some(rows @ 1..) = spanned.get_mut(cells.len()) {
+            while let Some(rows @ 1..) = spans.below.get_mut(cells.len()) {
                 *rows -= 1;
                 cells.push(ditto());
             }
-            let span = |name| {
-                element.attr(name).and_then(|n| n.parse().ok()).unwrap_or(1).clamp(1, WIDEST_SPAN)
-            };
-            let columns = cells.len()..cells.len() + span("colspan");
-            if span("colspan") * span("rowspan") > 1 {
+            let (width, height) = spans.of(element);
+            let columns = cells.len()..cells.len() + width;
+            if width * height > 1 {
                 self.remarks.push(Remark::new(self.line, "a merged cell is split"));
             }
             cells.push(node::into_trimmed_run(self.all([child])));
             cells.resize(columns.end, Cell::new());
-            spanned.resize(spanned.len().max(columns.end), 0);
-            spanned[columns].fill(span("rowspan") - 1);
+            spans.below.resize(spans.below.len().max(columns.end), 0);
+            spans.below[columns].fill(height - 1);
         }
-        for (column, rows) in spanned.iter_mut().enumerate().skip(cells.len()).take(WIDEST_SPAN) {
+        for (column, rows) in spans.below.iter_mut().enumerate().skip(cells.len()).take(WIDEST_SPAN)
+        {
             if *rows > 0 {
                 *rows -= 1;
                 cells.resize(column, Cell::new());
