@@ -57,6 +57,7 @@ impl Clerk {
             hub.take_up(&id);
         }
         durable::remove_leftovers(&hub.desk().state(), usize::MAX);
+        durable::remove_leftovers(&hub.desk().cache(), 1);
         durable::remove_leftovers(&hub.desk().inbox(), 1);
         let scanned = Some(Instant::now());
         Ok(Self { scanned, fully_scanned: scanned, secrets: secrets::stamp(), ..Self::default() })
