@@ -68,13 +68,7 @@ impl Audit {
         if !packages.join(".git").exists() {
             create(desk)?;
         }
-        let repository = Repository::open(packages.join(".git"))?;
-        // The `git` program objects to this setting, so it is kept out of the repository's own file.
-        let flushing = repository.path().join("henshubu.config");
-        if !flushing.exists() {
-            durable::write(&flushing, "[core]\n\tfsyncObjectFiles = true\n")?;
-        }
-        repository.config()?.add_file(&flushing, git2::ConfigLevel::App, true)?;
+        let repository = open_repository(&packages)?;
         // Only this writer moves the branch, so a lock on it was left by a crash.
         durable::remove(&repository.path().join(format!("{BRANCH}.lock")))?;
         Ok(Self { repository, packages, snapshots: Snapshots::default() })
@@ -175,6 +169,17 @@ pub fn restore_records(desk: &Desk, id: &str, staging: &Staging) -> Result<(), E
         staging.write(&path, repository.find_blob(blob)?.content())?;
     }
     Ok(())
+}
+
+fn open_repository(packages: &Path) -> Result<Repository, Error> {
+    let repository = Repository::open(packages.join(".git"))?;
+    // The `git` program objects to this setting, so it is kept out of the repository's own file.
+    let flushing = repository.path().join("henshubu.config");
+    if !flushing.exists() {
+        durable::write(&flushing, "[core]\n\tfsyncObjectFiles = true\n")?;
+    }
+    repository.config()?.add_file(&flushing, git2::ConfigLevel::App, true)?;
+    Ok(repository)
 }
 
 /// The repository is made aside and moved into place, so that a crash leaves none or a whole one.

@@ -9,6 +9,7 @@ use super::snapshot::WITHHELD;
 use super::{Audit, BRANCH, REMOVED};
 use crate::cx::Cx;
 use crate::desk::secrets;
+use crate::problem::Problem;
 use crate::stop::Stop;
 use crate::{child, durable, text};
 
@@ -61,7 +62,10 @@ impl Audit {
     /// Packs loose objects, if there are many.
     pub fn pack(&mut self, cx: &Cx) -> Result<(), Stop> {
         self.snapshots.forget();
-        self.git(&["gc", "--auto", "--quiet"], cx).map(drop)
+        self.git(&["gc", "--auto", "--quiet"], cx)?;
+        // libgit2 keeps every pack that it has read mapped, even one that git has since deleted.
+        self.repository = super::open_repository(&self.packages).map_err(Problem::from)?;
+        Ok(())
     }
 
     /// Pushes the log to a backup remote. The branch is never forced.
