@@ -54,7 +54,10 @@ impl Listing {
         let mut seen = 0;
         while let Some(entry) = entries.next() {
             let Some((entry, metadata)) = look_at(entry)? else {
-                listing.unsettled.push(("a file that was just renamed".into(), Role::InTransit));
+                // Verdicts are kept by stamp, so this listing must not pass for the finished folder.
+                const VANISHED: &str = "a file that was just renamed";
+                listing.stamp = listing.stamp.with_path(VANISHED);
+                listing.unsettled.push((VANISHED.into(), Role::InTransit));
                 continue;
             };
             let relative = entry.path().strip_prefix(folder).unwrap_or(entry.path());
@@ -245,6 +248,22 @@ mod tests {
     use std::assert_matches;
 
     use super::*;
+
+    #[test]
+    fn a_listing_that_saw_a_transfer_end_has_not_the_stamp_of_the_finished_folder() {
+        let folder = tempfile::tempdir().unwrap();
+        let finished = Listing::scan(folder.path()).unwrap().stamp;
+        let temporary = folder.path().join(".~tmp~");
+        let flicker =
+            || std::fs::create_dir(&temporary).and_then(|()| std::fs::remove_dir(&temporary));
+        std::thread::scope(|scope| {
+            let sender = scope.spawn(|| (0..3000).try_for_each(|_| flicker()).unwrap());
+            while !sender.is_finished() {
+                let listing = Listing::scan(folder.path()).unwrap();
+                assert!(listing.unsettled.is_empty() || listing.stamp != finished);
+            }
+        });
+    }
 
     fn listing_of(paths: &[&str]) -> Listing {
         let folder = tempfile::tempdir().unwrap();
