@@ -71,6 +71,7 @@ impl Audit {
         let repository = open_repository(&packages)?;
         // Only this writer moves the branch, so a lock on it was left by a crash.
         durable::remove(&repository.path().join(format!("{BRANCH}.lock")))?;
+        durable::remove_leftovers(repository.path(), 1);
         Ok(Self { repository, packages, snapshots: Snapshots::default() })
     }
 

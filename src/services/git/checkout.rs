@@ -27,6 +27,7 @@ const PATHS_A_CALL: usize = 1000;
 pub(super) fn recover(branch: &Branch, folder: &Path, cx: &Cx) -> Result<(), Stop> {
     let repository = &branch.repository;
     program::clear_stale_locks(repository.path(), &checked_out(branch)?, cx)?;
+    durable::remove_leftovers(repository.path(), 1);
     let note = repository.path().join(UNFINISHED);
     let Some(noted) = optional(fs::read_to_string(&note)).doing("read", &note)? else {
         return Ok(());
