@@ -95,4 +95,5 @@ fn merged_cells_cannot_swell_a_small_table() {
     let cells = "<td rowspan=32 colspan=32>x".repeat(1000);
     desk.write("t.md", format!("<table><tr>{cells}{}</table>\n", "<tr><td>y".repeat(31)));
     capped(&desk, &["render", "t.md", "--to", "note"]).exits(0);
+    assert!(desk.henshubu(&["check", "t.md"]).stdout.contains("columns may shift"));
 }

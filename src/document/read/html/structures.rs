@@ -23,14 +23,13 @@ struct Spans {
 }
 
 impl Spans {
-    /// The columns and rows that a cell covers.
-    fn of(&mut self, cell: &Element) -> (usize, usize) {
+    /// The columns and rows that a cell covers, unless the table has no more room for that.
+    fn of(&mut self, cell: &Element) -> Option<(usize, usize)> {
         let [columns, rows] = ["colspan", "rowspan"].map(|name| {
             cell.attr(name).and_then(|n| n.parse().ok()).unwrap_or(1).clamp(1, WIDEST_SPAN)
         });
-        let Some(spare) = self.spare.checked_sub(columns * rows - 1) else { return (1, 1) };
-        self.spare = spare;
-        (columns, rows)
+        self.spare = self.spare.checked_sub(columns * rows - 1)?;
+        Some((columns, rows))
     }
 }
 
@@ -129,7 +128,11 @@ impl Reader<'_> {
                 *rows -= 1;
                 cells.push(ditto());
             }
-            let (width, height) = spans.of(element);
+            let (width, height) = spans.of(element).unwrap_or_else(|| {
+                let change = "too many cells are merged, so this one is not, and columns may shift";
+                self.remarks.push(Remark::new(self.line, change));
+                (1, 1)
+            });
             let columns = cells.len()..cells.len() + width;
             if width * height > 1 {
                 self.remarks.push(Remark::new(self.line, "a merged cell is split"));
