@@ -1,8 +1,9 @@
 //! The time of day, which tests can move.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicI64, Ordering};
+use std::sync::{Arc, LazyLock};
 use std::time::Duration;
+use std::{env, fs};
 
 use jiff::{SignedDuration, Timestamp};
 
@@ -13,14 +14,9 @@ pub struct Clock {
 }
 
 impl Clock {
-    /// The system's clock. Debug builds shift it by `HENSHUBU_TEST_CLOCK`, such as `25h` or `-1h`.
+    /// The system's clock.
     pub fn system() -> Self {
-        let clock = Self::default();
-        #[cfg(debug_assertions)]
-        if let Some(by) = std::env::var("HENSHUBU_TEST_CLOCK").ok().and_then(|by| by.parse().ok()) {
-            clock.shift(by);
-        }
-        clock
+        Self::default()
     }
 
     /// Moves this clock and its clones.
@@ -30,10 +26,25 @@ impl Clock {
 
     /// The time now, to the millisecond.
     pub fn now(&self) -> Timestamp {
-        let millisecond =
-            Timestamp::now().as_millisecond() + self.offset_ms.load(Ordering::Relaxed);
+        let offset = self.offset_ms.load(Ordering::Relaxed) + test_shift().as_millis() as i64;
+        let millisecond = Timestamp::now().as_millisecond() + offset;
         Timestamp::from_millisecond(millisecond).unwrap_or(Timestamp::MAX)
     }
+}
+
+/// In a debug build, what `HENSHUBU_TEST_CLOCK` says, such as `25h` or `-1h`. It may name a file that
+/// says so, by which a test moves the clock of a process that is running.
+fn test_shift() -> SignedDuration {
+    static GIVEN: LazyLock<Option<String>> =
+        LazyLock::new(|| env::var("HENSHUBU_TEST_CLOCK").ok().filter(|_| cfg!(debug_assertions)));
+    GIVEN.as_deref().map_or_default(|given| {
+        let in_file = || fs::read_to_string(given).ok()?.parse().ok();
+        given
+            .parse()
+            .ok()
+            .or_else(in_file)
+            .expect("HENSHUBU_TEST_CLOCK gives a number of hours or less")
+    })
 }
 
 /// The moment `wait` after `from`, or the end of time.

@@ -8,11 +8,12 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 use std::{fs, io};
 
+use jiff::Timestamp;
 use notify::RecursiveMode;
 use parking_lot::Mutex;
 
 use super::events::Listener;
-use super::{Chore, Hub, Next, Round};
+use super::{Chore, Hub, Next, Round, backoff};
 use crate::cx::Cx;
 use crate::desk::secrets;
 use crate::durable;
@@ -38,6 +39,8 @@ pub struct Clerk {
     scanned: Option<Instant>,
     fully_scanned: Option<Instant>,
     secrets: Stamp,
+    /// What the clock said at the last round.
+    clock_said: Timestamp,
     listener: Option<Listener>,
     unwatched: Vec<String>,
     touched: Arc<Mutex<BTreeSet<String>>>,
@@ -49,9 +52,7 @@ impl Clerk {
     pub fn open_up(hub: &Hub) -> io::Result<Self> {
         optional(fs::remove_dir_all(hub.desk().packages().join(staging::FOLDER)))?;
         let mut stale = changed_packages(hub)?;
-        stale.extend(
-            hub.desk().index().filter(|entry| entry.active).iter().map(|entry| entry.id.clone()),
-        );
+        stale.extend(active_packages(hub));
         for id in stale {
             durable::remove_leftovers(&hub.desk().package(&id), usize::MAX);
             hub.take_up(&id);
@@ -59,8 +60,8 @@ impl Clerk {
         durable::remove_leftovers(&hub.desk().state(), usize::MAX);
         durable::remove_leftovers(&hub.desk().cache(), 1);
         durable::remove_leftovers(&hub.desk().inbox(), 1);
-        let scanned = Some(Instant::now());
-        Ok(Self { scanned, fully_scanned: scanned, secrets: secrets::stamp(), ..Self::default() })
+        let (scanned, secrets, clock_said) = (Some(Instant::now()), secrets::stamp(), hub.now());
+        Ok(Self { scanned, fully_scanned: scanned, secrets, clock_said, ..Self::default() })
     }
 
     fn listen(&mut self, round: &Round<'_>) {
@@ -120,6 +121,11 @@ impl Chore for Clerk {
                 hub.resume(|_, pause| pause.kind == HaltKind::Login);
             }
         }
+        let now = hub.now();
+        if backoff::has_clock_gone_back(std::mem::replace(&mut self.clock_said, now), now) {
+            tracing::warn!("the clock has been put back, so every wait is worked out anew");
+            stale.extend(active_packages(hub));
+        }
         stale.append(&mut hub.queue.lock().dirty);
         for id in stale {
             cx.check()?;
@@ -135,6 +141,10 @@ impl Chore for Clerk {
             self.scanned.map_or(Duration::ZERO, |at| SCAN_EVERY.saturating_sub(at.elapsed()));
         Ok(Next::routine(if self.unwatched.is_empty() { until_scan } else { Duration::ZERO }))
     }
+}
+
+fn active_packages(hub: &Hub) -> impl Iterator<Item = String> {
+    hub.desk().index().filter(|entry| entry.active).into_iter().map(|entry| entry.id.clone())
 }
 
 /// The packages that are new, gone, or not as the index has them.

@@ -210,8 +210,7 @@ impl Hub {
     }
 
     fn wakes_at(&self, halt: &Halt, now: Timestamp) -> Option<Timestamp> {
-        let clock_went_back =
-            halt.kind != HaltKind::Scheduled && backoff::has_clock_gone_back(halt.at, now);
+        let clock_went_back = backoff::has_clock_gone_back(halt.at, now);
         // A person may have done their part, or changed the settings, while the desk was not running.
         let may_be_over =
             matches!(halt.kind, HaltKind::Handover | HaltKind::Scheduled) && halt.at < self.started;

@@ -192,7 +192,7 @@ fn an_edit_made_while_a_sender_is_awaited_stays_and_so_do_the_senders_files() {
     desk.expect("walk", "needs_review", "a person has edited it");
     assert!(desk.read("packages/walk/article.md").contains("人の書き足し"));
 
-    desk.set_env("HENSHUBU_TEST_CLOCK", "30d");
+    desk.set_env("HENSHUBU_TEST_CLOCK", "720h");
     desk.run();
     assert!(late.exists());
 }

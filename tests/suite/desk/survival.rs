@@ -228,6 +228,45 @@ fn a_clock_that_jumps_either_way_neither_stalls_a_retry_nor_gives_up() {
 }
 
 #[test]
+#[ignore = "waits for the daemon's next looks"]
+fn a_clock_that_jumps_under_a_running_desk_neither_stalls_a_retry_nor_gives_up() {
+    let mut desk = with_unreachable_blog("{first: 10m, longest: 30m, give_up: 24h}");
+    desk.set_env("HENSHUBU_TEST_CLOCK", desk.path("clock").display().to_string());
+    let jump_to = |shift: &str| henshubu::durable::write(&desk.path("clock"), shift).unwrap();
+    let tries = || {
+        let history = fs::read_to_string(desk.path("packages/walk/history.jsonl"));
+        history.unwrap_or_default().matches("\"blog: ").count()
+    };
+    jump_to("0h");
+    let daemon = desk.watch();
+    for (shift, expected) in [("0h", 1), ("8760h", 2), ("0h", 3)] {
+        jump_to(shift);
+        assert!(eventually(|| tries() == expected), "{} tries at {shift}", tries());
+        desk.await_state("walk", "blog_publishing");
+    }
+    assert!(daemon.log().contains("the clock has been put back"));
+}
+
+#[test]
+fn what_a_kill_left_half_written_is_cleared_away() {
+    let desk = published();
+    let left = [
+        ".henshubu/cache",
+        ".henshubu/state",
+        "inbox",
+        "packages/.git",
+        "packages/walk/receipts",
+        "site/.git",
+    ]
+    .map(|folder| format!("{folder}/{}killed", henshubu::durable::TEMP_PREFIX));
+    left.iter().for_each(|file| desk.write(file, "{"));
+    desk.write("packages/walk/article.md", "書き直した。\n");
+    desk.steer("walk", "retry");
+    desk.run().exits(0);
+    assert_eq!(Vec::from_iter(left.iter().filter(|file| desk.path(file).exists())), [""; 0]);
+}
+
+#[test]
 fn changed_settings_send_an_accepted_article_nowhere_new() {
     let desk = with_unreachable_blog("{first: 1ms, longest: 1ms, give_up: 1h}");
     desk.henshubu(&["run", "--max-wait", "100ms"]).exits(0);

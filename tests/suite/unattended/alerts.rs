@@ -157,6 +157,12 @@ fn the_digest_comes_daily_and_only_chosen_events_are_sent() {
     let counts =
         hooks.alerts().into_iter().map(|it| it["problem"].as_str().unwrap()[..6].to_owned());
     assert_eq!(Vec::from_iter(counts), ["1 done", "0 done"]);
+
+    // A clock that was a year ahead must not silence it for a year.
+    for by in ["8760h", "27h", "50h"] {
+        run_later(&mut desk, by);
+    }
+    assert_eq!(hooks.alerts().len(), 4);
 }
 
 #[test]
