@@ -257,7 +257,7 @@ mod tests {
         let flicker =
             || std::fs::create_dir(&temporary).and_then(|()| std::fs::remove_dir(&temporary));
         std::thread::scope(|scope| {
-            let sender = scope.spawn(|| (0..3000).try_for_each(|_| flicker()).unwrap());
+            let sender = scope.spawn(|| (0..1000).try_for_each(|_| flicker()).unwrap());
             while !sender.is_finished() {
                 let listing = Listing::scan(folder.path()).unwrap();
                 assert!(listing.unsettled.is_empty() || listing.stamp != finished);

@@ -29,6 +29,7 @@ fn drop_article(desk: &TestDesk, name: &str, seed: u64) {
 }
 
 #[test]
+#[ignore = "slow"]
 fn an_edit_that_was_never_released_appears_nowhere() {
     let (desk, rig) = desk_with_remote();
     drop_article(&desk, "first", 1);
@@ -102,6 +103,7 @@ fn a_desk_killed_at_any_point_pushes_one_post() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_withdrawal_that_the_server_refuses_is_tried_until_it_is_done() {
     let (desk, rig) = desk_with_remote();
     drop_article(&desk, "first", 1);

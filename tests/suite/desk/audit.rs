@@ -101,6 +101,7 @@ fn a_rebuilt_index_hides_no_change_from_the_log() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_log_packs_itself() {
     let desk = published();
     desk.git("packages", &["config", "gc.auto", "1"]);

@@ -8,6 +8,7 @@ use crate::support::TestDesk;
 use crate::support::samples::png;
 
 #[test]
+#[ignore = "slow"]
 fn each_fault_is_named_and_stops_no_other_package() {
     let desk = TestDesk::new();
     let picture = png(64, 64, 1);

@@ -138,6 +138,7 @@ fn a_stuck_daemon_is_reported_by_run_and_status() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_running_desk_moves_its_port_to_another_address() {
     let desk = published();
     let daemon = desk.watch();

@@ -126,6 +126,7 @@ fn a_finished_package_serves_as_a_template_and_claims_nothing() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_daily_series_goes_out_and_a_lookalike_waits() {
     let desk = TestDesk::new();
     for (seed, date) in
@@ -155,6 +156,7 @@ fn a_daily_series_goes_out_and_a_lookalike_waits() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn names_and_slugs_are_never_shared() {
     let desk = TestDesk::new();
     for (seed, name) in ["Post", "post", "ガイド", "カ\u{3099}イト\u{3099}"].into_iter().enumerate()

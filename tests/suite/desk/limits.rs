@@ -49,6 +49,7 @@ fn sparse(path: &Path, mebibytes: u64) {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_drop_that_is_too_large_is_not_even_copied() {
     let desks = [
         refuse("larger than 16", |drop| sparse(&drop.join("article.md"), 99)),

@@ -21,13 +21,13 @@ const MANIFEST: &str = "title: 散歩\nauthor: hermes-1\ncover: cover.png\n";
 const TEXT: &str = "朝の道を、川に沿って駅まで歩いた。\n";
 
 fn drop_with_cover(desk: &TestDesk, name: &str, manifest: &str, text: &str) {
-    let cover = crate::support::samples::png(32, 16, 0);
+    let cover = &*crate::support::samples::COVER;
     desk.drop_files(
         name,
         &[
             ("manifest.yaml", manifest.as_bytes()),
             ("article.md", text.as_bytes()),
-            ("cover.png", &cover),
+            ("cover.png", cover),
         ],
     );
 }

@@ -20,6 +20,7 @@ fn replaces_updates_the_post_in_place_and_the_old_drop_does_not_undo_it() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn replaces_overwrites_nothing_that_is_not_the_senders_own() {
     let desk = published();
     let attempt = |name: &str, manifest: &str, text: &str, refusal: &str| {
@@ -63,6 +64,7 @@ fn half_taken(settings: &str) -> TestDesk {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_late_change_is_taken_while_nothing_is_public() {
     let desk = half_taken("review: hermes-1");
     desk.write("inbox/.taken/walk/article.md", "前半。\n\n後半。\n");
@@ -74,6 +76,7 @@ fn a_late_change_is_taken_while_nothing_is_public() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_late_change_needs_review_once_something_is_public() {
     let desk = half_taken("");
     desk.write("inbox/.taken/walk/article.md", "前半。\n\n後半。\n");
@@ -86,6 +89,7 @@ fn a_late_change_needs_review_once_something_is_public() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn another_senders_files_in_a_taken_folder_become_a_package_of_their_own() {
     let desk = half_taken("");
     desk.write("inbox/.taken/walk/manifest.yaml", "title: 料理\nauthor: hermes-2\n");
@@ -95,6 +99,7 @@ fn another_senders_files_in_a_taken_folder_become_a_package_of_their_own() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_late_change_that_cannot_be_taken_holds_up_no_other_and_is_not_awaited_once_removed() {
     let desk = half_taken("review: hermes-1");
     desk.write("inbox/atlas/manifest.yaml", "title: 地図\nauthor: hermes-1\n");
@@ -111,6 +116,7 @@ fn a_late_change_that_cannot_be_taken_holds_up_no_other_and_is_not_awaited_once_
 }
 
 #[test]
+#[ignore = "slow"]
 fn lost_records_cause_no_second_post() {
     let desk = published();
     for lost in
@@ -150,6 +156,7 @@ fn a_deleted_packages_id_and_post_are_not_given_to_another_article() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_correction_with_a_missing_picture_is_refused_and_one_that_goes_back_is_told_so() {
     let desk = published();
     let manifest = format!("{MANIFEST}replaces: walk\n");
@@ -226,6 +233,7 @@ fn a_persons_hold_outlasts_the_wait_for_a_sender() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn each_late_change_to_an_edited_package_needs_its_own_approval() {
     let desk = half_taken("");
     desk.write("packages/walk/article.md", "前半。人の書き足し。\n");

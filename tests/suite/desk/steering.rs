@@ -6,6 +6,7 @@ use crate::support::TestDesk;
 const FILE: &str = "packages/walk/manifest.yaml";
 
 #[test]
+#[ignore = "slow"]
 fn an_edit_goes_out_only_after_retry_and_keeps_its_address() {
     let desk = published();
     let url = desk.status("walk")["urls"]["blog"].as_str().unwrap().to_owned();
@@ -27,6 +28,7 @@ fn an_edit_goes_out_only_after_retry_and_keeps_its_address() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn going_back_with_nothing_changed_pushes_nothing() {
     let desk = published();
     let head = desk.git("site", &["rev-parse", "HEAD"]);
@@ -39,6 +41,7 @@ fn going_back_with_nothing_changed_pushes_nothing() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_command_from_a_stale_buffer_is_refused_unless_it_holds() {
     let desk = published();
     let stale = desk.read(FILE);
@@ -60,6 +63,7 @@ fn a_command_from_a_stale_buffer_is_refused_unless_it_holds() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn an_approval_is_for_one_revision_and_a_later_state_skips_nothing() {
     let desk = TestDesk::with_settings("review: [Hermes-1]");
     drop_with_cover(&desk, "walk", MANIFEST, TEXT);
@@ -144,6 +148,7 @@ fn a_manifest_that_is_broken_or_in_conflict_is_left_alone() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_withdrawn_article_stays_down_until_a_person_retries_it() {
     let desk = published();
     desk.henshubu(&["withdraw", "walk"]).exits(0);

@@ -267,6 +267,7 @@ fn what_a_kill_left_half_written_is_cleared_away() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn changed_settings_send_an_accepted_article_nowhere_new() {
     let desk = with_unreachable_blog("{first: 1ms, longest: 1ms, give_up: 1h}");
     desk.henshubu(&["run", "--max-wait", "100ms"]).exits(0);

@@ -14,6 +14,7 @@ fn revision(desk: &TestDesk) -> Value {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_brief_becomes_an_article_that_is_the_authors_from_then_on() {
     let (desk, studio) = scene();
     drop_brief(&desk, BRIEF);

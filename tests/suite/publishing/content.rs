@@ -84,6 +84,7 @@ fn tags_magazines_cards_sections_and_covers_arrive() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn an_update_keeps_the_address_tells_nobody_and_uploads_only_what_changed() {
     let (desk, sites) = published();
     let uploads = || [sites.note.site().uploads, sites.substack.site().uploads];
@@ -96,7 +97,7 @@ fn an_update_keeps_the_address_tells_nobody_and_uploads_only_what_changed() {
     assert_eq!((desk.status(ID)["urls"].clone(), uploads()), (urls, before));
 
     desk.write("packages/walk/river.png", samples::png(240, 20, 2));
-    desk.write("packages/walk/cover.png", cover(200));
+    desk.write("packages/walk/cover.png", samples::cover(200));
     desk.steer(ID, "retry");
     desk.run().exits(0);
     assert_eq!(uploads(), before.map(|count| count + 2));

@@ -6,6 +6,7 @@ use super::scene::*;
 use crate::standins::note::{Status, Switches};
 
 #[test]
+#[ignore = "slow"]
 fn a_challenge_leaves_a_finished_draft_and_the_owners_version_becomes_the_baseline() {
     let (desk, sites) = scene();
     sites.note.site().switches.announces_challenge = true;

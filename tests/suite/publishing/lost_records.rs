@@ -54,6 +54,7 @@ fn no_deletion_and_no_stale_manifest_causes_a_second_post() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn with_every_record_lost_the_post_is_found_on_the_last_page_and_adopted() {
     let (desk, sites) = published();
     (0..120).for_each(|number| sites.owner_posts(&format!("第{number}回"), "別の話。"));

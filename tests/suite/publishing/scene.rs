@@ -1,9 +1,6 @@
 //! A desk with both stand-ins, and the owner's doings on either site in common terms.
 
-use std::io::Cursor;
-
 use henshubu::target::Target;
-use image::{ImageFormat, Rgb, RgbImage};
 
 use crate::standins::note::{self, NoteStandin};
 use crate::standins::server::Server;
@@ -48,22 +45,14 @@ pub fn drop_for(desk: &TestDesk, name: &str, targets: &str, more_keys: &str, tex
     let title =
         if more_keys.contains("title: 別") { String::new() } else { format!("title: {TITLE}\n") };
     let manifest = format!("{title}targets: [{targets}]\ncover: cover.png\n{more_keys}\n");
-    let (cover, river) = (cover(0), samples::png(240, 20, 1));
+    let (cover, river) = (&*samples::COVER, samples::png(240, 20, 1));
     let files = [
         ("manifest.yaml", manifest.as_bytes()),
         ("article.md", text.as_bytes()),
-        ("cover.png", &cover),
+        ("cover.png", cover),
         ("river.png", &river),
     ];
     desk.drop_files(name, &files);
-}
-
-/// A cover that needs no cropping.
-pub fn cover(shade: u8) -> Vec<u8> {
-    let mut bytes = Cursor::new(Vec::new());
-    let pixels = RgbImage::from_pixel(1280, 670, Rgb([shade, 90, 140]));
-    pixels.write_to(&mut bytes, ImageFormat::Png).unwrap();
-    bytes.into_inner()
 }
 
 /// Edits a file of the usual article as a person would, and says `retry`.

@@ -6,8 +6,8 @@ use rayon::prelude::*;
 
 use super::scene::*;
 use crate::standins::server::Fault;
-use crate::support::TestDesk;
 use crate::support::sweep::kill_everywhere;
+use crate::support::{TestDesk, samples};
 
 /// Drops the usual article for one site, or with `update` publishes it and then revises it.
 fn stage(target: Target, update: bool) -> (TestDesk, Sites) {
@@ -16,7 +16,7 @@ fn stage(target: Target, update: bool) -> (TestDesk, Sites) {
     drop_for(&desk, ID, target.name(), "tags: [朝]", TEXT);
     if update {
         desk.run().exits(0);
-        desk.write("packages/walk/cover.png", cover(200));
+        desk.write("packages/walk/cover.png", samples::cover(200));
         revise(&desk, "article.md", "歩いた", "歩いた。続き");
         revise(&desk, "manifest.yaml", "[朝]", "[川]");
     }

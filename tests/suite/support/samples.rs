@@ -1,8 +1,12 @@
 //! Pictures and prose that differ by their seed.
 
 use std::io::Cursor;
+use std::sync::LazyLock;
 
 use image::{ImageFormat, Rgb, RgbImage};
+
+/// The usual cover. Fitting any other takes a debug build longer than publishing its article.
+pub static COVER: LazyLock<Vec<u8>> = LazyLock::new(|| cover(0));
 
 /// A PNG of noise, which does not compress: about three bytes to a pixel.
 pub fn png(width: u32, height: u32, seed: u64) -> Vec<u8> {
@@ -11,6 +15,14 @@ pub fn png(width: u32, height: u32, seed: u64) -> Vec<u8> {
         RgbImage::from_fn(width, height, |_, _| Rgb([random.u8(..), random.u8(..), random.u8(..)]));
     let mut bytes = Cursor::new(Vec::new());
     picture.write_to(&mut bytes, ImageFormat::Png).unwrap();
+    bytes.into_inner()
+}
+
+/// A cover that needs no cropping.
+pub fn cover(shade: u8) -> Vec<u8> {
+    let mut bytes = Cursor::new(Vec::new());
+    let pixels = RgbImage::from_pixel(1280, 670, Rgb([shade, 90, 140]));
+    pixels.write_to(&mut bytes, ImageFormat::Png).unwrap();
     bytes.into_inner()
 }
 

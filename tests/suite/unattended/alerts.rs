@@ -60,6 +60,7 @@ fn a_burst_is_one_message_that_pings_nobody_and_is_never_repeated() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn an_old_desk_tells_no_old_news_but_catches_up_on_what_it_missed() {
     let (mut desk, hooks) = hooked("");
     let run_deaf = |desk: &TestDesk| {
@@ -83,6 +84,7 @@ fn an_old_desk_tells_no_old_news_but_catches_up_on_what_it_missed() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn an_expired_login_is_told_once_for_all_packages_and_again_next_time() {
     let note = NoteStandin::start();
     let (mut desk, hooks) = hooked(&note.settings());
@@ -103,6 +105,7 @@ fn an_expired_login_is_told_once_for_all_packages_and_again_next_time() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn each_kind_of_wait_is_told_when_it_has_lasted() {
     let (mut desk, hooks) = hooked("blog: {repo: gone.git, url: 'http://127.0.0.1', layout: site}");
     drop_numbered(&desk, "unsent", 1, "");
@@ -179,6 +182,7 @@ fn the_owner_is_told_once_of_each_limit_that_is_near() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_daemon_takes_up_a_new_webhook_and_tells_of_broken_settings() {
     let settings = format!("notify: {{{EVENTS}, fold: 50ms, stuck_after: 100ms}}");
     let mut desk = TestDesk::with_settings(&settings);

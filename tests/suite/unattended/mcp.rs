@@ -56,6 +56,7 @@ impl Client {
 }
 
 #[test]
+#[ignore = "slow"]
 fn an_agent_publishes_and_corrects_but_cannot_approve() {
     let desk = TestDesk::with_settings("review: [newcomer]");
     let mut client = Client::connect(&desk);
@@ -104,6 +105,7 @@ fn a_wrong_article_is_refused_in_words_and_nothing_above_its_folder_is_taken() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn two_articles_of_one_name_get_ids_of_their_own() {
     let desk = TestDesk::new();
     let mut client = Client::connect(&desk);

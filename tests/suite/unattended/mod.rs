@@ -19,11 +19,11 @@ use crate::support::{TestDesk, samples};
 /// Drops an article that resembles no other, with more keys for its manifest.
 fn drop_numbered(desk: &TestDesk, name: &str, seed: u64, keys: &str) {
     let manifest = format!("title: 記事{seed}\ncover: cover.png\n{keys}\n");
-    let (text, cover) = (samples::prose(seed, 200), samples::png(64, 34, seed));
+    let (text, cover) = (samples::prose(seed, 200), &*samples::COVER);
     let files = [
         ("manifest.yaml", manifest.as_bytes()),
         ("article.md", text.as_bytes()),
-        ("cover.png", &cover),
+        ("cover.png", cover),
     ];
     desk.drop_files(name, &files);
 }
