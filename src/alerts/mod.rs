@@ -92,7 +92,7 @@ struct Concerns {
     packages: BTreeMap<String, Vec<Concern>>,
     drops: Vec<Concern>,
     limits: Vec<Concern>,
-    surveyed: Option<Instant>,
+    surveyed: Option<Timestamp>,
     /// The index's version when the blog's limits were last looked at.
     limits_version: Option<u64>,
 }
@@ -206,10 +206,12 @@ impl Notifier {
 impl Concerns {
     fn survey(&mut self, hub: &Hub, at_once: bool) {
         let desk = hub.desk();
-        if !at_once && self.surveyed.is_some_and(|at| at.elapsed() < survey_every(desk)) {
+        // Concerns ripen by the wall clock, so a sleep or a jump must not ripen an outdated one.
+        let is_fresh = |at| clock::apart(at, hub.now()) < survey_every(desk);
+        if !at_once && self.surveyed.is_some_and(is_fresh) {
             return;
         }
-        self.surveyed = Some(Instant::now());
+        self.surveyed = Some(hub.now());
         self.drops = concern::of_drops(desk);
         let version = Some(desk.index().version());
         if std::mem::replace(&mut self.limits_version, version) != version {

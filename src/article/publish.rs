@@ -30,7 +30,12 @@ impl Outlet<'_> {
     pub(super) fn publish(&self, batch: &mut [Package], cx: &Cx) -> Vec<Result<(), Stop>> {
         let revisions = batch
             .iter_mut()
-            .map(|package| self.follow_move(package).and_then(|()| self.revision(package)))
+            .map(|package| {
+                // The clock that let it pass its `publish_at` may have been corrected since.
+                super::release::await_time(package, cx)?;
+                self.follow_move(package)?;
+                self.revision(package)
+            })
             .collect();
         let ends =
             self.for_posts(batch, revisions, |publisher, posts| publisher.publish(posts, cx));

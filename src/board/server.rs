@@ -2,6 +2,7 @@
 
 use std::net::{Ipv4Addr, SocketAddr, TcpListener};
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use axum::extract::{ConnectInfo, Request, State};
 use axum::http::{StatusCode, Uri, header};
@@ -22,6 +23,9 @@ use crate::targets::{LocalBlog, blog};
 /// The blog shares the board's origin, so no page of it may run a script or send a form.
 const BLOG_POLICY: &str = "script-src 'none'; object-src 'none'; form-action 'none'; \
     base-uri 'none'; frame-ancestors 'none'";
+
+/// How long a port may stay in use after the desk has closed it.
+const LINGER: Duration = Duration::from_secs(1);
 
 /// The desk under the settings now in force.
 type Current = Arc<RwLock<Desk>>;
@@ -74,7 +78,14 @@ impl Server {
         let in_the_way =
             self.running.take_if(|it| it.bound.port() == desk.settings().listen.port());
         let before = in_the_way.map(|running| running.desk.read().clone());
-        match (self.start(desk), before) {
+        let mut started = self.start(desk);
+        // A child that is being started has a copy of the old socket for a moment.
+        let closed = Instant::now();
+        while started.is_err() && before.is_some() && closed.elapsed() < LINGER {
+            std::thread::sleep(LINGER / 50);
+            started = self.start(desk);
+        }
+        match (started, before) {
             (Ok(running), _) => Ok(self.running.insert(running)),
             (Err(error), None) => Err(error),
             (Err(error), Some(before)) => {

@@ -26,7 +26,8 @@ pub struct Hub {
     pub(super) lanes: Vec<Lane>,
     clock: Clock,
     pub(super) cancel: Cancel,
-    started: Timestamp,
+    /// When it started, or the earliest that the clock has said since. An older halt is from before.
+    started: Mutex<Timestamp>,
     pub(super) queue: Mutex<Queue>,
     /// Signalled at every change to the queue.
     pub(super) stirred: Condvar,
@@ -53,7 +54,7 @@ impl Hub {
             workflows,
             clock,
             cancel: Cancel::default(),
-            started,
+            started: started.into(),
             queue,
             stirred: Condvar::new(),
         }
@@ -211,9 +212,11 @@ impl Hub {
 
     fn wakes_at(&self, halt: &Halt, now: Timestamp) -> Option<Timestamp> {
         let clock_went_back = backoff::has_clock_gone_back(halt.at, now);
+        let mut started = self.started.lock();
+        *started = now.min(*started);
         // A person may have done their part, or changed the settings, while the desk was not running.
         let may_be_over =
-            matches!(halt.kind, HaltKind::Handover | HaltKind::Scheduled) && halt.at < self.started;
+            matches!(halt.kind, HaltKind::Handover | HaltKind::Scheduled) && halt.at < *started;
         halt.retry_at.filter(|_| !clock_went_back && !may_be_over)
     }
 

@@ -75,7 +75,7 @@ pub fn run(
 
 struct Supervisor<'a> {
     hub: &'a Hub,
-    beat: Option<(Instant, Heartbeat)>,
+    beat: Option<Heartbeat>,
 }
 
 impl Supervisor<'_> {
@@ -131,11 +131,9 @@ impl Supervisor<'_> {
         };
         let says_as_much =
             |last: &Heartbeat| (&last.pauses, &last.troubles) == (&beat.pauses, &beat.troubles);
-        if self
-            .beat
-            .as_ref()
-            .is_none_or(|(at, last)| at.elapsed() >= heartbeat::EVERY || !says_as_much(last))
-        {
+        // By the wall clock, as its readers judge it: after a sleep or a jump it is due at once.
+        let is_due = |last: &Heartbeat| clock::apart(last.at, beat.at) >= heartbeat::EVERY;
+        if self.beat.as_ref().is_none_or(|last| is_due(last) || !says_as_much(last)) {
             let written = beat.write(self.hub.desk());
             self.hub.report(
                 "disk",
@@ -143,7 +141,7 @@ impl Supervisor<'_> {
                     format!("cannot write in {}: {error}", self.hub.desk().state().display())
                 }),
             );
-            self.beat = Some((Instant::now(), beat));
+            self.beat = Some(beat);
         }
     }
 }

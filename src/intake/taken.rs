@@ -53,6 +53,15 @@ struct Original {
     is_repeat: bool,
     stamp: Stamp,
     at: Timestamp,
+    /// The same moment on a clock that cannot jump, if this process was there.
+    #[serde(skip)]
+    witnessed: Option<Instant>,
+}
+
+impl Original {
+    fn age(&self, now: Timestamp) -> Duration {
+        clock::between(self.at, now).min(self.witnessed.map_or(Duration::MAX, |at| at.elapsed()))
+    }
 }
 
 impl Taken {
@@ -96,6 +105,7 @@ impl Taken {
             is_repeat: accepted.is_repeat,
             stamp: drop.listing.stamp,
             at: hub.now(),
+            witnessed: Some(Instant::now()),
         };
         self.remember(desk, &path, original)?;
         durable::rename(&desk.inbox().join(name), &desk.inbox().join(path))
@@ -145,19 +155,18 @@ impl Taken {
         quiet: &mut Quiet,
         acceptor: &mut Acceptor,
     ) -> Result<Option<Duration>, Stop> {
-        let (folder, age) = (hub.desk().inbox().join(path), clock::between(original.at, hub.now()));
+        let (folder, age) = (hub.desk().inbox().join(path), original.age(hub.now()));
         let is_unchanged = !self.is_stirring(path)
             && Listing::scan(&folder).is_ok_and(|listing| listing.stamp == original.stamp);
         if !folder.is_dir() {
-            if !original.is_repeat && !give_up_waiting(hub, &original.package) {
-                return Ok(SOON);
-            }
             // With all the others gone too, the inbox may be a share that is not mounted just now.
-            if age > KEPT_FOR || hub.desk().inbox().join(FOLDER).is_dir() {
-                self.forget(hub, path)?;
-            } else {
+            if age <= KEPT_FOR && !hub.desk().inbox().join(FOLDER).is_dir() {
                 hub.report(path, None);
                 self.look_again(path, AFTER_TROUBLE);
+            } else if original.is_repeat || give_up_waiting(hub, &original.package) {
+                self.forget(hub, path)?;
+            } else {
+                return Ok(SOON);
             }
         } else if !is_unchanged {
             return self.take_late_change(hub, path, original, quiet, acceptor);
@@ -204,7 +213,12 @@ impl Taken {
                 }
             }
         };
-        let mut original = Original { stamp: drop.listing.stamp, at: hub.now(), ..original };
+        let mut original = Original {
+            stamp: drop.listing.stamp,
+            at: hub.now(),
+            witnessed: Some(Instant::now()),
+            ..original
+        };
         if is_taken {
             status::add_disregarded(desk, &original.name, id, &drop.listing.disregarded)?;
         } else {

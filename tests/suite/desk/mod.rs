@@ -2,6 +2,7 @@
 
 mod audit;
 mod bad_input;
+mod clock;
 mod commands;
 mod crashes;
 mod daemon;

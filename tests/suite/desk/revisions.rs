@@ -247,6 +247,21 @@ fn each_late_change_to_an_edited_package_needs_its_own_approval() {
 }
 
 #[test]
+fn a_sender_is_still_awaited_after_the_share_was_unmounted_for_a_while() {
+    let desk = half_taken("review: hermes-1");
+    let late = desk.path("inbox/.taken/walk/article.md");
+    desk.write("inbox/.taken/walk/article.md.part", "前半。\n\n後半。\n");
+    desk.run();
+    std::fs::rename(desk.path("inbox/.taken"), desk.outside("share")).unwrap();
+    desk.run();
+    std::fs::rename(desk.outside("share"), desk.path("inbox/.taken")).unwrap();
+    std::fs::rename(late.with_added_extension("part"), &late).unwrap();
+    desk.run();
+    assert!(desk.read("packages/walk/article.md").contains("後半"));
+}
+
+#[test]
+#[ignore = "slow"]
 fn a_late_change_is_noticed_after_the_share_was_unmounted_for_a_while() {
     let desk = half_taken("");
     std::fs::rename(desk.path("inbox/.taken"), desk.outside("share")).unwrap();

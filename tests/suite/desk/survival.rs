@@ -18,7 +18,7 @@ fn drop_another(desk: &TestDesk) {
 }
 
 /// A desk whose blog is a repository that does not exist yet.
-fn with_unreachable_blog(retry: &str) -> TestDesk {
+pub(super) fn with_unreachable_blog(retry: &str) -> TestDesk {
     let desk = TestDesk::new();
     desk.configure(&format!(
         "retry: {retry}\nblog: {{repo: {:?}, url: 'http://127.0.0.1:9', layout: site}}",
@@ -211,40 +211,6 @@ fn an_outage_backs_off_gives_up_and_is_retried() {
 
     desk.henshubu(&["retry", "--all"]).exits(0);
     desk.expect("walk", "preparing", "");
-}
-
-#[test]
-fn a_clock_that_jumps_either_way_neither_stalls_a_retry_nor_gives_up() {
-    let mut desk = with_unreachable_blog("{first: 10m, longest: 30m, give_up: 24h}");
-    let tries =
-        |desk: &TestDesk| desk.read("packages/walk/history.jsonl").matches("\"blog: ").count();
-    for (shift, expected) in [("0h", 1), ("0h", 1), ("8760h", 2), ("0h", 3)] {
-        desk.set_env("HENSHUBU_TEST_CLOCK", shift);
-        desk.run().exits(0);
-        desk.expect("walk", "blog_publishing", "blog: ");
-        assert!(desk.status("walk")["retry_at"].is_string());
-        assert_eq!(tries(&desk), expected, "at {shift}");
-    }
-}
-
-#[test]
-#[ignore = "waits for the daemon's next looks"]
-fn a_clock_that_jumps_under_a_running_desk_neither_stalls_a_retry_nor_gives_up() {
-    let mut desk = with_unreachable_blog("{first: 10m, longest: 30m, give_up: 24h}");
-    desk.set_env("HENSHUBU_TEST_CLOCK", desk.path("clock").display().to_string());
-    let jump_to = |shift: &str| henshubu::durable::write(&desk.path("clock"), shift).unwrap();
-    let tries = || {
-        let history = fs::read_to_string(desk.path("packages/walk/history.jsonl"));
-        history.unwrap_or_default().matches("\"blog: ").count()
-    };
-    jump_to("0h");
-    let daemon = desk.watch();
-    for (shift, expected) in [("0h", 1), ("8760h", 2), ("0h", 3)] {
-        jump_to(shift);
-        assert!(eventually(|| tries() == expected), "{} tries at {shift}", tries());
-        desk.await_state("walk", "blog_publishing");
-    }
-    assert!(daemon.log().contains("the clock has been put back"));
 }
 
 #[test]

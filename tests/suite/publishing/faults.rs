@@ -8,7 +8,7 @@ use rustix::process::Signal;
 use super::scene::*;
 use crate::standins::server::Fault;
 use crate::standins::{note, substack};
-use crate::support::{eventually, samples};
+use crate::support::{TestDesk, eventually, samples};
 
 fn mend(sites: &Sites) {
     sites.note.site().switches = note::Switches::default();
@@ -126,23 +126,21 @@ fn a_backlog_goes_out_one_post_at_a_time_and_calls_are_paced() {
 fn a_post_that_awaits_its_turn_does_not_wait_for_a_clock_that_was_put_back() {
     let (mut desk, sites) = scene();
     desk.configure(&sites.settings(false).replace("spacing: 0s", "spacing: 10m"));
-    desk.set_env("HENSHUBU_TEST_CLOCK", desk.path("clock").display().to_string());
-    let jump_to = |shift: &str| henshubu::durable::write(&desk.path("clock"), shift).unwrap();
-    jump_to("8760h");
+    desk.set_clock("8760h");
     drop_for(&desk, ID, "substack", "", TEXT);
     let _daemon = desk.watch();
     desk.await_state(ID, "done");
     drop_for(&desk, "other", "substack", "title: 別の話", "まったく別の文章である。\n");
-    let waits_until = || {
+    let waits_until = |desk: &TestDesk| {
         let status = desk.statuses().into_iter().find(|status| status["id"] == "other")?;
         status["retry_at"].as_str()?.parse::<jiff::Timestamp>().ok()
     };
-    assert!(eventually(|| waits_until().is_some()));
+    assert!(eventually(|| waits_until(&desk).is_some()));
 
-    jump_to("0h");
+    desk.set_clock("0h");
     let soon = jiff::Timestamp::now() + jiff::SignedDuration::from_mins(15);
-    assert!(eventually(|| waits_until().is_some_and(|at| at < soon)));
-    jump_to("20m");
+    assert!(eventually(|| waits_until(&desk).is_some_and(|at| at < soon)));
+    desk.set_clock("20m");
     desk.await_state("other", "done");
     assert_eq!(sites.live(Substack).len(), 2);
 }

@@ -81,6 +81,13 @@ impl TestDesk {
         self.env.insert(name.to_owned(), value.into());
     }
 
+    /// Shifts the clock, also that of a desk which was started after the first call.
+    pub fn set_clock(&mut self, shift: &str) {
+        let file = self.outside("clock");
+        henshubu::durable::write(&file, shift).unwrap();
+        self.set_env("HENSHUBU_TEST_CLOCK", file.display().to_string());
+    }
+
     /// Replaces the settings.
     pub fn configure(&self, settings: &str) {
         let is_given = |default: &str| {
