@@ -11,6 +11,8 @@ mod markers;
 mod prose;
 mod secrets;
 
+use std::cell::LazyCell;
+
 use url::Url;
 
 use self::prose::Prose;
@@ -58,7 +60,7 @@ pub fn inspect(subject: &Subject, guards: &Guards) -> Vec<Problem> {
         length(subject, guards).into_iter().collect(),
     ]
     .into_iter()
-    .flat_map(abridge)
+    .flat_map(|findings| abridge(subject.within_file(findings)))
     .collect()
 }
 
@@ -106,6 +108,15 @@ impl Subject<'_> {
                 let place = texts.first().map(|first| self.place_of(key, first));
                 texts.into_iter().filter_map(move |text| Some((place?, text)))
             })
+    }
+
+    /// Lines are counted by rows and breaks, of which raw HTML can have several to a line.
+    fn within_file(&self, mut findings: Vec<Problem>) -> Vec<Problem> {
+        let last = LazyCell::new(|| self.markdown.lines().flat_map(|it| it.split('\r')).count());
+        for finding in findings.iter_mut().filter(|it| it.file.as_deref() == Some(ARTICLE)) {
+            finding.line = finding.line.map(|line| line.min(*last).max(1));
+        }
+        findings
     }
 
     fn place_of(&self, key: &str, value: &str) -> Place {

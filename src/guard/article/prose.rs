@@ -35,9 +35,6 @@ impl Prose {
                 body.extend(block.runs().into_iter().flat_map(|run| lines(run, block.line, 1)));
             }
         }
-        // Raw HTML can have more rows and breaks than it has lines.
-        let last = subject.markdown.lines().flat_map(|line| line.split('\r')).count();
-        body.iter_mut().for_each(|line| line.place.line = line.place.line.min(last));
         Self { labels: labels.collect(), body }
     }
 

@@ -99,3 +99,11 @@ fn a_comment_in_a_title_or_description_is_stopped() {
         assert!(said.contains("would be published"), "{said}");
     }
 }
+
+#[test]
+fn a_link_after_a_break_in_raw_html_is_found_once_and_within_the_file() {
+    let desk = TestDesk::with_settings("guards: {deny_hosts: [denied.example]}");
+    desk.write("a.md", "# 題\n一<br>二\n三 https://denied.example/\n");
+    let said = desk.henshubu(&["check", "a.md"]).exits(1).stdout;
+    assert!(said.contains("a.md:3: it links") && !said.contains("a.md:4"), "{said}");
+}
