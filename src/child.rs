@@ -2,6 +2,7 @@
 
 use std::io::{self, Read};
 use std::os::unix::process::CommandExt;
+use std::path::Path;
 use std::process::{Command, Output, Stdio};
 use std::sync::mpsc;
 use std::thread;
@@ -10,6 +11,7 @@ use std::time::Duration;
 use rustix::process::{Pid, Signal, kill_process_group};
 
 use crate::cx::Cx;
+use crate::files::{Doing, Stamp, optional};
 use crate::kill_point;
 use crate::stop::Stop;
 
@@ -58,6 +60,19 @@ pub fn run(command: &mut Command, cx: &Cx) -> Result<Output, Stop> {
             });
         }
     }
+}
+
+/// Removes a lock file that a killed git has left. One that is in use changes or goes within moments.
+pub fn clear_git_lock(lock: &Path, cx: &Cx) -> Result<(), Stop> {
+    const PATIENCE: Duration = Duration::from_secs(2);
+    let Some(file) = optional(lock.symlink_metadata())? else { return Ok(()) };
+    let age = file.modified()?.elapsed().unwrap_or_default();
+    cx.sleep(PATIENCE.saturating_sub(age))?;
+    if Stamp::at(lock) == Stamp::of(&file) {
+        tracing::warn!("removing the stale lock {}", lock.display());
+        optional(std::fs::remove_file(lock)).doing("remove", lock)?;
+    }
+    Ok(())
 }
 
 /// Keeps the desk's own environment variables from a child.

@@ -3,7 +3,6 @@
 
 use std::collections::BTreeSet;
 use std::process::Command;
-use std::time::Duration;
 
 use super::snapshot::WITHHELD;
 use super::{Audit, BRANCH, REMOVED};
@@ -13,20 +12,10 @@ use crate::problem::Problem;
 use crate::stop::Stop;
 use crate::{child, durable, text};
 
-/// No git command keeps the index locked for this long.
-const STALE_LOCK: Duration = Duration::from_mins(1);
-
 impl Audit {
     /// Brings git's index up to the last commit, so that `git status` tells the truth.
     pub fn refresh_index(&self, cx: &Cx) -> Result<(), Stop> {
-        let lock = self.repository.path().join("index.lock");
-        if lock
-            .metadata()
-            .and_then(|file| file.modified())
-            .is_ok_and(|at| at.elapsed().map_or(true, |age| age > STALE_LOCK))
-        {
-            durable::remove(&lock)?;
-        }
+        child::clear_git_lock(&self.repository.path().join("index.lock"), cx)?;
         if self.repository.find_reference(BRANCH).is_ok()
             && self.git(&["diff-index", "--cached", "--quiet", BRANCH], cx).is_err()
             && self.git(&["read-tree", "--reset", BRANCH], cx).is_err()

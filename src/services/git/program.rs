@@ -1,15 +1,12 @@
 //! The `git` program, run so that it asks no questions, and the upkeep that is left to it.
 
-use std::fs;
 use std::path::Path;
 use std::process::Command;
-use std::time::Duration;
 
 use git2::Oid;
 
 use crate::child;
 use crate::cx::Cx;
-use crate::files::{Doing, Stamp, optional};
 use crate::stop::Stop;
 
 /// Variables that would point git at another repository, as when the desk runs from a hook.
@@ -22,9 +19,6 @@ const REDIRECTIONS: [&str; 7] = [
     "GIT_ALTERNATE_OBJECT_DIRECTORIES",
     "GIT_DIR",
 ];
-
-/// git at work holds a lock for milliseconds.
-const LOCK_PATIENCE: Duration = Duration::from_secs(2);
 
 /// `git` for the repository in `git_dir` and no other, speaking English and never prompting.
 pub(super) fn git(git_dir: &Path) -> Command {
@@ -68,14 +62,7 @@ pub(super) fn is_sound(git_dir: &Path, cx: &Cx) -> Result<bool, Stop> {
 /// Removes the locks that a killed process has left on what the desk writes.
 pub(super) fn clear_stale_locks(git_dir: &Path, reference: &str, cx: &Cx) -> Result<(), Stop> {
     for name in [reference, "HEAD", "index", "packed-refs"] {
-        let lock = git_dir.join(format!("{name}.lock"));
-        let Some(file) = optional(lock.symlink_metadata())? else { continue };
-        let age = file.modified()?.elapsed().unwrap_or_default();
-        cx.sleep(LOCK_PATIENCE.saturating_sub(age))?;
-        if Stamp::at(&lock) == Stamp::of(&file) {
-            tracing::warn!("removing the stale lock {}", lock.display());
-            optional(fs::remove_file(&lock)).doing("remove", &lock)?;
-        }
+        child::clear_git_lock(&git_dir.join(format!("{name}.lock")), cx)?;
     }
     Ok(())
 }

@@ -87,6 +87,16 @@ fn stale_git_locks_are_cleared() {
 }
 
 #[test]
+#[ignore = "slow"]
+fn a_git_lock_left_just_now_does_not_fail_the_next_run() {
+    let desk = published();
+    desk.write("packages/.git/index.lock", "");
+    drop_another(&desk);
+    desk.run().exits(0);
+    desk.assert_audited();
+}
+
+#[test]
 fn a_damaged_audit_log_is_reported_and_holds_nothing_up() {
     let desk = published();
     let head = desk.read("packages/.git/refs/heads/main");
